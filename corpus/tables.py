@@ -1,0 +1,46 @@
+"""Tables as the product gives them out, and CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import TextIO
+
+Cell = str | int | float | date | None
+
+# Text that already has quote marks before such a character gets one more, so that `unguard` is exact.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Each row has its cells in the order of `columns`. Rows may be a generator, so read them once."""
+
+    columns: Sequence[str]
+    rows: Iterable[Sequence[Cell]]
+
+
+def guard(text: str) -> str:
+    """Put a quote mark before text that a spreadsheet would run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguard(text: str) -> str:
+    """The text that `guard` was given."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def write_csv(table: Table, file: TextIO) -> None:
+    """Write to a file opened with `newline=""`. Numbers keep full precision, and None is an empty cell."""
+    writer = csv.writer(file)
+    writer.writerow(map(guard, table.columns))
+    writer.writerows([guard(cell) if isinstance(cell, str) else cell for cell in row] for row in table.rows)
+
+
+def csv_download(table: Table) -> bytes:
+    """The table as UTF-8 with a byte order mark, without which Excel misreads accents."""
+    file = io.StringIO(newline="")
+    write_csv(table, file)
+    return file.getvalue().encode("utf-8-sig")
