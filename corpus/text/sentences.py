@@ -1,0 +1,70 @@
+"""Sentences of a text that has one a line, or runs on, or is wrapped to a fixed width."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from sentencex import get_sentence_boundaries
+
+Span = tuple[int, int]
+
+_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_SENTENCE_END = re.compile(r"""[.!?…:。！？؟।][\s"'”’»)\]]*$""")
+# Tokenized text sets its full stops apart, and is often lower-cased, which hides them from the splitter.
+_LONE_STOP = re.compile(r"""(?<=\w) [.!?](?: ''| ")?(?= +\w)""")
+_WRAP_WIDTHS = range(35, 135)
+
+
+def split_sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Where each sentence starts and ends, without the white space around it."""
+    lines = [line.span() for line in _LINE.finditer(text)]
+    wrapped = _is_wrapped(text, lines)
+    paragraphs = _joined(text, lines) if wrapped else lines
+    sentences = [sentence for paragraph in paragraphs for sentence in _split(text, paragraph)]
+    # Where nearly every line is one sentence, the writer's breaks are more reliable than the splitter's.
+    unbroken = not any(_starts_paragraph(text, *pair) for pair in pairwise(lines))
+    return lines if not wrapped and unbroken and len(sentences) < 1.5 * len(lines) else sentences
+
+
+def _starts_paragraph(text: str, previous: Span, line: Span) -> bool:
+    """Whether a blank line or a deeper indent comes before `line`."""
+    return text.count("\n", previous[1], line[0]) > 1 or _indent(text, line) > _indent(text, previous) + 1
+
+
+def _indent(text: str, line: Span) -> int:
+    return len(text[text.rfind("\n", 0, line[0]) + 1 : line[0]].expandtabs())
+
+
+def _is_wrapped(text: str, lines: list[Span]) -> bool:
+    """Whether most lines inside paragraphs stop near the same width in the middle of a sentence."""
+    inner = [text[slice(*line)] for line, after in pairwise(lines) if not _starts_paragraph(text, line, after)]
+    if not inner or not any(_SENTENCE_END.search(text[slice(*line)]) for line in lines):
+        return False
+    width = sorted(map(len, inner))[len(inner) * 9 // 10]
+    broken = sum(len(line) > 0.7 * width and not _SENTENCE_END.search(line) for line in inner)
+    return width in _WRAP_WIDTHS and broken >= len(inner) / 2
+
+
+def _joined(text: str, lines: list[Span]) -> list[Span]:
+    paragraphs = lines[:1]
+    for previous, line in pairwise(lines):
+        if _starts_paragraph(text, previous, line):
+            paragraphs.append(line)
+        else:
+            paragraphs[-1] = (paragraphs[-1][0], line[1])
+    return paragraphs
+
+
+def _split(text: str, paragraph: Span) -> Iterator[Span]:
+    offset, stop = paragraph
+    flat = re.sub(r"\s", " ", text[offset:stop])
+    cuts = {0, len(flat)}
+    cuts.update(sentence["end_index"] for sentence in get_sentence_boundaries("en", flat))
+    cuts.update(stop.end() for stop in _LONE_STOP.finditer(flat))
+    for start, end in pairwise(sorted(cuts)):
+        if sentence := _LINE.search(flat, start, end):
+            yield offset + sentence.start(), offset + sentence.end()

@@ -1,0 +1,91 @@
+import textwrap
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from corpus.text.sentences import sentence_spans, split_sentences
+from corpus.text.stems import stem
+from corpus.text.words import content_stems, count_words, cut_to_words, word_spans, words
+
+SENTENCES = [
+    "Dr. Okafor said on Friday that the ferry sank two miles from the U.S. coast in a storm.",
+    "Nobody on board was hurt, although the crew spent most of the night in open boats.",
+    "An inquiry opens in May.",
+]
+quick = settings(derandomize=True, max_examples=100, deadline=None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " ".join(SENTENCES),
+        "\n".join(SENTENCES),
+        "\r\n".join(SENTENCES),
+        textwrap.fill(" ".join(SENTENCES), 60),
+        textwrap.indent(textwrap.fill(" ".join(SENTENCES), 45), "   "),
+        f"{SENTENCES[0]} {SENTENCES[1]}\n\n{SENTENCES[2]}",
+    ],
+)
+def test_every_layout_gives_the_same_sentences(text):
+    assert [" ".join(sentence.split()) for sentence in split_sentences(text)] == SENTENCES
+
+
+def test_lines_without_full_stops_are_sentences():
+    assert split_sentences("the ferry sank\nnobody was hurt") == ["the ferry sank", "nobody was hurt"]
+
+
+def test_tokenized_lower_case_text_is_split():
+    assert split_sentences("the ferry sank . nobody was hurt .") == ["the ferry sank .", "nobody was hurt ."]
+
+
+@quick
+@given(st.text('aB. \n\t?😀é。"', max_size=80))
+def test_sentences_cover_all_but_white_space_in_order(text):
+    sentences = split_sentences(text)
+    assert "".join("".join(sentences).split()) == "".join(text.split())
+    assert all(sentence and sentence == sentence.strip() for sentence in sentences)
+    assert sentence_spans(text) == sorted(sentence_spans(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It's 3.5 km_h", ["it", "s", "3", "5", "km", "h"]),
+        ("Паром затонул.", ["паром", "затонул"]),
+        ("渡轮sank了。", ["渡", "轮", "sank", "了"]),
+        ("Cafe\u0301 नौका", ["café", "नौका"]),
+    ],
+)
+def test_words_are_found_in_any_script(text, expected):
+    assert words(text) == expected
+    assert len(word_spans(text)) == len(expected)
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"),
+    {
+        "statement": "statem",
+        "professional": "profess",
+        "geese": "goose",
+        "was": "was",
+        "ashes": "ash",
+        "hopping": "hop",
+        "filing": "file",
+        "generalizations": "gener",
+    }.items(),
+)
+def test_stems_are_rouges(word, expected):
+    assert stem(word) == expected
+
+
+def test_content_stems_leave_out_stop_words():
+    assert content_stems("The first ferries sank in Jan") == ["first", "ferri", "sink"]
+
+
+@quick
+@given(st.text("ab \n", max_size=30), st.integers(0, 8))
+def test_a_cut_keeps_the_first_words(text, limit):
+    cut = cut_to_words(text, limit)
+    assert text.startswith(cut)
+    assert count_words(cut) == min(limit, count_words(text))
