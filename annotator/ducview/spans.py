@@ -1,0 +1,101 @@
+"""Find where a part really is: trust its offsets if they agree with its label, and else look for the label."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from functools import cached_property
+
+from annotator.ducview.records import Span
+from corpus.readers.decoding import clean
+
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_SAME_ENOUGH = 0.85
+_LONGEST_COMPARISON = 2_000
+
+
+class Text:
+    """A file's whole text, which its offsets refer to."""
+
+    def __init__(self, content: str) -> None:
+        self.content = content
+        self._pairs = [found.start() + index for index, found in enumerate(_ASTRAL.finditer(content))]
+
+    def position(self, offset: int) -> int:
+        """From UTF-16 units to code points."""
+        return min(max(offset - bisect_left(self._pairs, offset), 0), len(self.content))
+
+    def agrees(self, span: Span, label: str) -> bool:
+        """DUCView drops line ends from labels, so white space is left out of the comparison."""
+        found = self.content[span[0] : span[1]]
+        return found == label or _skeleton(found) == _skeleton(label)
+
+    def search(self, label: str, given: Span, within: Span) -> Span | None:
+        """The label's place nearest to `given`, in the stretch `within` if it is there."""
+        if self.agrees(as_crlf := (self._from_crlf(given[0]), self._from_crlf(given[1])), label):
+            return as_crlf
+        places = list(self._places(_skeleton(label)))
+        if places:
+            return min(places, key=lambda span: (not within[0] <= span[0] < within[1], abs(span[0] - given[0])))
+        found = self.content[given[0] : given[1]]
+        if max(len(found), len(label)) < _LONGEST_COMPARISON:
+            # A label that was saved in the wrong encoding differs in a few characters, with its offsets right.
+            likeness = SequenceMatcher(None, _skeleton(found), _skeleton(label), autojunk=False)
+            return given if likeness.ratio() >= _SAME_ENOUGH else None
+        return None
+
+    def _places(self, wanted: str) -> Iterable[Span]:
+        skeleton, positions = self._indexed_skeleton
+        at = skeleton.find(wanted)
+        while at >= 0:
+            yield positions[at], positions[at + len(wanted) - 1] + 1
+            at = skeleton.find(wanted, at + 1)
+
+    @cached_property
+    def _indexed_skeleton(self) -> tuple[str, list[int]]:
+        return _skeleton(self.content), [at for at, character in enumerate(self.content) if not character.isspace()]
+
+    def _from_crlf(self, offset: int) -> int:
+        """Where an offset points if whoever wrote it counted two characters for each line end."""
+        return offset - bisect_left(self._crlf_line_ends, offset)
+
+    @cached_property
+    def _crlf_line_ends(self) -> list[int]:
+        return [found.start() + index for index, found in enumerate(re.finditer("\n", self.content))]
+
+
+class Passage:
+    """One summary within a file's text. Its `text` is cleaned and stripped, as the database will hold it."""
+
+    def __init__(self, content: str, start: int, end: int) -> None:
+        stretch = content[start:end]
+        self.start = start + len(stretch) - len(stretch.lstrip())
+        self._raw = stretch.strip()
+        self.text = clean(self._raw)
+
+    def own(self, span: Span) -> Span | None:
+        """The share of a span that lies in this passage, in the passage's offsets and without outer white space."""
+        start, end = (self._offset(position) for position in span)
+        words = self.text[start:end]
+        if not words.strip():
+            return None
+        return start + len(words) - len(words.lstrip()), start + len(words.rstrip())
+
+    def _offset(self, position: int) -> int:
+        offset = min(max(position - self.start, 0), len(self._raw))
+        return offset if len(self._raw) == len(self.text) else offset - self._raw.count("\r\n", 0, offset)
+
+
+def in_order(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """Sort the spans, and join those that overlap."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start < joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return tuple(joined)
+
+
+def _skeleton(text: str) -> str:
+    return "".join(text.split()).replace("\ufffd", "?")

@@ -1,0 +1,108 @@
+"""Write files that DUCView 1.4 opens. Its parser validates, so they follow its DTD exactly."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from xml.sax.saxutils import escape
+
+from annotator.ducview.records import Annotation, Pyramid, Span
+
+_PYRAMID_DTD = """\
+ <!ELEMENT pyramid (startDocumentRegEx?,text,scu*)>
+ <!ELEMENT startDocumentRegEx (#PCDATA)>
+ <!ELEMENT text (line*)>
+ <!ELEMENT line (#PCDATA)>
+ <!ELEMENT scu (contributor)+>
+ <!ATTLIST scu uid CDATA #REQUIRED label CDATA #REQUIRED comment CDATA #IMPLIED>
+ <!ELEMENT contributor (part)+>
+ <!ATTLIST contributor label CDATA #REQUIRED comment CDATA #IMPLIED>
+ <!ELEMENT part EMPTY>
+ <!ATTLIST part label CDATA #REQUIRED start CDATA #REQUIRED end CDATA #REQUIRED>"""
+_ANNOTATION_DTD = f"""\
+ <!ELEMENT peerAnnotation (pyramid,annotation)>
+ <!ELEMENT annotation (text,peerscu+)>
+ <!ELEMENT peerscu (contributor)*>
+ <!ATTLIST peerscu uid CDATA #REQUIRED label CDATA #REQUIRED comment CDATA #IMPLIED>
+{_PYRAMID_DTD}"""
+
+_FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+_USUAL_RULE = 17
+
+
+def write_pyramid(pyramid: Pyramid) -> bytes:
+    return _document("pyramid", _PYRAMID_DTD, *_pyramid(pyramid))
+
+
+def write_annotation(annotation: Annotation) -> bytes:
+    lines = ["<peerAnnotation>", *_pyramid(annotation.pyramid), *_annotation(annotation), "</peerAnnotation>"]
+    return _document("peerAnnotation", _ANNOTATION_DTD, *lines)
+
+
+def _document(root: str, dtd: str, *lines: str) -> bytes:
+    text = "\n".join(['<?xml version="1.0"?>', f"<!DOCTYPE {root} [", dtd, "]>", "", *lines, ""])
+    # One character for one, so that offsets hold. In ASCII, since the declaration may not name an encoding.
+    allowed = _FORBIDDEN.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+    return allowed.encode("ascii", "xmlcharrefreplace")
+
+
+def _pyramid(pyramid: Pyramid) -> Iterator[str]:
+    # A rule longer than any in the models cannot be mistaken for a part of one.
+    runs = [len(run) for model in pyramid.models for run in re.findall("-+", model.text)]
+    rule = "-" * max(_USUAL_RULE, max(runs, default=0) + 1)
+    text, starts = "", []
+    for model in pyramid.models:
+        text += f"{rule}\n {model.header}\n{rule}\n"
+        starts.append(_units(text))
+        text += f"{model.text}\n\n"
+    yield "<pyramid>"
+    if len(pyramid.models) > 1:  # DUCView refuses an expression that finds only one model.
+        yield rf"<startDocumentRegEx><![CDATA[-{{{len(rule)}}}\n [^\n]*\n-{{{len(rule)}}}\n]]></startDocumentRegEx>"
+    yield from _text(text.removesuffix("\n"))
+    for scu in pyramid.scus:
+        if scu.contributors:
+            yield f" <scu {_attributes(uid=scu.number, label=scu.label, comment=scu.comment)}>"
+            for each in scu.contributors:
+                yield from _contributor(pyramid.models[each.model].text, starts[each.model], each.parts, each.comment)
+            yield " </scu>"
+    yield "</pyramid>"
+
+
+def _annotation(annotation: Annotation) -> Iterator[str]:
+    matches = defaultdict(list)
+    for match in annotation.matches:
+        matches[match.scu or 0].append(match)
+    scus = sorted((scu for scu in annotation.pyramid.scus if scu.contributors), key=lambda scu: -len(scu.contributors))
+    labels = {scu.number: f"({len(scu.contributors)}) {scu.label}" for scu in scus} | {0: "Units that match no SCU"}
+    yield "<annotation>"
+    yield from _text(annotation.text)
+    for number, label in labels.items():
+        yield f" <peerscu {_attributes(uid=number, label=label)}>"
+        for match in matches[number]:
+            yield from _contributor(annotation.text, 0, match.parts, match.comment)
+        yield " </peerscu>"
+    yield "</annotation>"
+
+
+def _text(text: str) -> Iterator[str]:
+    yield " <text>"
+    yield from (f"  <line>{escape(line, _ENTITIES)}</line>" for line in text.split("\n"))
+    yield " </text>"
+
+
+def _contributor(text: str, offset: int, parts: tuple[Span, ...], comment: str) -> Iterator[str]:
+    parts = parts or ((0, 0),)  # The DTD demands a part, so one with no span gets an empty one.
+    yield f"  <contributor {_attributes(label='...'.join(text[start:end] for start, end in parts), comment=comment)}>"
+    for start, end in parts:
+        place = {"start": offset + _units(text[:start]), "end": offset + _units(text[:end])}
+        yield f"   <part {_attributes(label=text[start:end], **place)}/>"
+    yield "  </contributor>"
+
+
+def _attributes(**values: str | int) -> str:
+    kept = {name: value for name, value in values.items() if value or name != "comment"}
+    return " ".join(f'{name}="{escape(str(value), _ENTITIES)}"' for name, value in kept.items())
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -1,0 +1,58 @@
+"""`tierwise score`: from DUCView's .pan files to the `pyramid` table, with no database."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+
+from annotator.ducview.collection import Collection, PyramidFiles
+from annotator.ducview.reader import is_ducview
+from corpus.errors import InputError
+from corpus.readers.decoding import decode
+from corpus.readers.sources import from_paths
+from corpus.tables import Cell, Table
+from scoring.metrics.pyramid import COLUMNS, CONVENTIONS, DEFAULT_CONVENTION, NoScore, Tiers
+from tierwise.exporting.output import print_table
+
+
+def main(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser("tierwise score", description="Score DUCView's .pan files, with no database.")
+    parser.add_argument("paths", nargs="+", metavar="PATH", help=".pan files, or folders or zips with them")
+    parser.add_argument(
+        "--convention",
+        choices=CONVENTIONS,
+        default=DEFAULT_CONVENTION,
+        help="how the modified score's X is rounded (default: %(default)s)",
+    )
+    options = parser.parse_args(arguments)
+    pyramids = [files for files in _read(options.paths) if files.annotations]
+    if not pyramids:
+        raise InputError(f"There is no peer annotation in {', '.join(options.paths)}. Name some .pan files.")
+    print_table(Table(COLUMNS, [row for files in pyramids for row in _rows(files, options.convention)]))
+
+
+def _read(paths: list[str]) -> list[PyramidFiles]:
+    collection = Collection()
+    for source in from_paths(paths):
+        text = decode(source.data) or ""
+        if source.chosen or source.suffix in (".pan", ".pyr") or is_ducview(text):
+            collection.add(source, text)
+    return collection.pyramids()
+
+
+def _rows(files: PyramidFiles, convention: str) -> Iterator[tuple[Cell, ...]]:
+    _warn(files.file, *files.pyramid.repairs)
+    try:
+        tiers = Tiers(files.pyramid.weights, len(files.pyramid.models), convention)
+    except NoScore as error:
+        _warn(files.file, str(error))
+        return
+    for each in files.annotations:
+        _warn(each.file, *each.annotation.repairs)
+        matched = [match.scu for match in each.annotation.matches if match.scu is not None]
+        score = tiers.score(matched, unmatched=len(each.annotation.matches) - len(matched))
+        yield score.row(files.topic, each.system, files.name, each.annotator, tiers.signature)
+
+
+def _warn(file: str, *messages: str) -> None:
+    for message in messages:
+        print(f"{file}: {message}", file=sys.stderr)
