@@ -185,8 +185,6 @@ def _ordered(spans: list[Span], notes: list[str]) -> tuple[Span, ...]:
     parts = in_order(spans)
     if len(parts) < len(spans):
         notes.append("overlapping parts were joined")
-    elif list(parts) != spans:
-        notes.append("parts were put in the order of the text")
     return parts
 
 
