@@ -1,0 +1,71 @@
+"""Seeded resampling as matrices of counts, so that a thousand resamples are one matrix product.
+
+Throughout this package, scores are arrays of systems × topics, with NaN where there is no score.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+
+SEED = 2004
+RESAMPLES = 1000
+CONFIDENCE = 0.95
+TAILS = ((1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A statistic with its interval and the number of items behind it. None means that there are too few."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+
+
+def number(value: float | np.floating) -> float | None:
+    return float(value) if np.isfinite(value) else None
+
+
+def draw_counts(rng: np.random.Generator, items: int, resamples: int) -> Floats:
+    """Resamples × items: how often each item is drawn, with replacement."""
+    draws = rng.integers(items, size=(resamples, items)) + items * np.arange(resamples)[:, None]
+    return np.bincount(draws.ravel(), minlength=resamples * items).reshape(resamples, items).astype(float)
+
+
+def divide(top: Floats, bottom: Floats) -> Floats:
+    """The quotient, with NaN where `bottom` is not positive."""
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
+def weighted_means(scores: Floats, counts: Floats) -> Floats:
+    """Resamples × systems: each system's mean over those of the drawn topics that it has a score for."""
+    present = ~np.isnan(scores)
+    return divide(counts @ np.where(present, scores, 0).T, counts @ present.T)
+
+
+def means(scores: Floats) -> Floats:
+    return weighted_means(scores, np.ones(scores.shape[1]))
+
+
+def percentile_bounds(samples: Floats) -> tuple[Floats, Floats]:
+    """The central 95% along the first axis, leaving out NaN. numpy's nanquantile would loop in Python."""
+    ordered = np.sort(samples, axis=0)
+    last = np.maximum((~np.isnan(samples)).sum(axis=0, keepdims=True) - 1, 0)
+
+    def quantile(share: float) -> Floats:
+        place = share * last
+        below = np.take_along_axis(ordered, np.floor(place).astype(int), axis=0)
+        above = np.take_along_axis(ordered, np.ceil(place).astype(int), axis=0)
+        return (below + (above - below) * (place % 1))[0]
+
+    return quantile(TAILS[0]), quantile(TAILS[1])
+
+
+def without_rounding_noise(values: Floats) -> Floats:
+    """Rounded to twelve digits of the largest value, so that 0.1 + 0.2 ties with 0.3."""
+    largest = np.nanmax(np.abs(values), initial=0)
+    return np.round(values, 12 - int(np.ceil(np.log10(largest)))) if largest > 1e-200 else values
