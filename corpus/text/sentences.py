@@ -27,7 +27,7 @@ def sentence_spans(text: str) -> list[Span]:
     sentences = [sentence for paragraph in paragraphs for sentence in _split(text, paragraph)]
     # Where nearly every line is one sentence, the writer's breaks are more reliable than the splitter's.
     unbroken = not any(_starts_paragraph(text, *pair) for pair in pairwise(lines))
-    return lines if not wrapped and unbroken and len(sentences) < 1.5 * len(lines) else sentences
+    return lines if not wrapped and unbroken and len(sentences) <= 1.5 * len(lines) else sentences
 
 
 def _starts_paragraph(text: str, previous: Span, line: Span) -> bool:

@@ -1,0 +1,1 @@
+"""ROUGE (Lin, 2004), with the numbers of ROUGE-1.5.5. Start at `scores.py`."""

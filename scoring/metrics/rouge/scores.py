@@ -1,0 +1,81 @@
+"""Recall, precision and F for many peers at once.
+
+Each distinct pair of peer and model is counted once. Pooling, the best model and the jackknife only add up those counts.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from scoring.metrics.rouge.arrays import Floats, Ints, bounds_of, owners
+from scoring.metrics.rouge.lcs import power
+from scoring.metrics.rouge.measures import Measure
+from scoring.metrics.rouge.texts import Comparison, Counts, Pairs
+from scoring.metrics.rouge.tokens import Preparation
+
+Text = tuple[str, ...]
+"""A summary's sentences."""
+
+
+class Case(NamedTuple):
+    peer: Text
+    models: Sequence[Text]
+
+
+class Scorer:
+    """Scores cases, of which there is at least one, each with at least one model."""
+
+    def __init__(
+        self, cases: Iterable[Case], preparation: Preparation, best_model: bool = False, alpha: float = 0.5
+    ) -> None:
+        self.best_model = best_model
+        self.alpha = alpha
+        texts: dict[Text, int] = {}
+        pairs: dict[tuple[int, int], int] = {}
+        used, model_counts = [], []
+        for peer, models in cases:
+            number = texts.setdefault(peer, len(texts))
+            used += [pairs.setdefault((number, texts.setdefault(model, len(texts))), len(pairs)) for model in models]
+            model_counts.append(len(models))
+        self._pairs: Ints = np.array(used)
+        self._model_counts: Ints = np.array(model_counts)
+        self._comparison = Comparison(list(texts), Pairs(*np.array(list(pairs)).T), preparation)
+
+    def scores(self, measure: Measure) -> Floats:
+        """A row of recall, precision and F for each case, to five places."""
+        model_size, peer_size, hits = self.counts(measure)
+        recall, precision = (rounded(power(ratio(hits, size), 1 / measure.weight)) for size in (model_size, peer_size))
+        return np.column_stack([recall, precision, rounded(f_measure(recall, precision, self.alpha))])
+
+    def counts(self, measure: Measure) -> Counts:
+        """For each case, the counts summed over its models, or those of its best model."""
+        counts = Counts(*(column[self._pairs] for column in measure.count(self._comparison)))
+        cases = owners(self._model_counts)
+        if not self.best_model:
+            return Counts(*(np.bincount(cases, column).astype(float) for column in counts))
+        best = np.lexsort((-self._merit(counts, measure), cases))[bounds_of(self._model_counts)[:-1]]
+        return Counts(*(column[best] for column in counts))
+
+    @staticmethod
+    def _merit(counts: Counts, measure: Measure) -> Floats:
+        """Recall as the script has it when it picks a model: rounded for grams, and with W's size weighted once."""
+        if not measure.by_sentence:
+            return rounded(ratio(counts.hits, counts.model_size))
+        return ratio(counts.hits, power(counts.model_size, 1 / measure.weight))
+
+
+def ratio(above: Floats, below: Floats) -> Floats:
+    return np.divide(above, below, out=np.zeros(above.shape), where=below > 0)
+
+
+def f_measure(recall: Floats, precision: Floats, alpha: float) -> Floats:
+    return ratio(precision * recall, (1 - alpha) * precision + alpha * recall)
+
+
+def rounded(values: Floats) -> Floats:
+    """To five places, as "%.5f" rounds. numpy scales first, which can push a value across a half."""
+    result = values.round(5)
+    close = np.abs(values * 1e5 % 1 - 0.5) < 1e-6
+    result[close] = [round(value, 5) for value in values[close].tolist()]
+    return result

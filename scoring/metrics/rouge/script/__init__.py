@@ -1,0 +1,1 @@
+"""The options, files and output of ROUGE-1.5.5, for `tierwise rouge`."""

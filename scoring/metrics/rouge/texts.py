@@ -1,0 +1,112 @@
+"""Many texts as one array of token numbers, so that each is read once however often it is compared."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from corpus.errors import InputError
+from scoring.metrics.rouge.arrays import Floats, Ints, batches, bounds_of, ranges
+from scoring.metrics.rouge.tokens import Preparation, Sentences
+
+# Aligning two texts, or pairing all the words of one, takes memory that grows with the square of the length.
+LONGEST_PAIRED_TEXT = 5000
+_DROPPED = -1
+
+
+@dataclass(frozen=True)
+class Texts:
+    tokens: Ints
+    sentence_bounds: Ints
+    """Sentence s is `tokens[sentence_bounds[s]:sentence_bounds[s + 1]]`."""
+    first_sentences: Ints
+    """Text t has the sentences from `first_sentences[t]` up to `first_sentences[t + 1]`."""
+
+    @cached_property
+    def bounds(self) -> Ints:
+        return self.sentence_bounds[self.first_sentences]
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.bounds)
+
+    @cached_property
+    def sentence_lengths(self) -> Ints:
+        return np.diff(self.sentence_bounds)
+
+    @cached_property
+    def sentence_counts(self) -> Ints:
+        return np.diff(self.first_sentences)
+
+    def tokens_of(self, texts: Ints) -> Ints:
+        return self.tokens[ranges(self.bounds[texts], self.lengths[texts])]
+
+    def sentences_of(self, texts: Ints) -> Ints:
+        return ranges(self.first_sentences[texts], self.sentence_counts[texts])
+
+
+class Vocabulary(dict[str, int]):
+    """The number of each token's counted form. Each distinct token is stemmed once."""
+
+    def __init__(self, preparation: Preparation) -> None:
+        self.preparation = preparation
+        self.forms: dict[str, int] = {}
+
+    def __missing__(self, token: str) -> int:
+        form = self.preparation.normalize(token)
+        self[token] = number = _DROPPED if form is None else self.forms.setdefault(form, len(self.forms))
+        return number
+
+    def encode(self, texts: Sequence[Sentences]) -> Texts:
+        numbers: list[int] = []
+        bounds = [0]
+        for sentence in chain.from_iterable(texts):
+            numbers += map(self.__getitem__, self.preparation.split(sentence))
+            bounds.append(len(numbers))
+        tokens = np.array(numbers, np.int64)
+        kept = tokens != _DROPPED
+        sentence_counts = np.array([len(text) for text in texts], np.int64)
+        return Texts(tokens[kept], bounds_of(kept.astype(np.int64))[bounds], bounds_of(sentence_counts))
+
+
+class Pairs(NamedTuple):
+    """Peers and the model that each is compared with, as numbers of texts."""
+
+    peers: Ints
+    models: Ints
+
+    def in_batches(self, costs: Ints, budget: int) -> Iterator["Pairs"]:
+        return (Pairs(self.peers[batch], self.models[batch]) for batch in batches(costs, budget))
+
+
+class Counts(NamedTuple):
+    """What every score is derived from: one entry for each pair, or for each peer once its models are pooled."""
+
+    model_size: Floats
+    peer_size: Floats
+    hits: Floats
+
+
+class Comparison:
+    """Texts, and the pairs of them to count."""
+
+    def __init__(self, sources: Sequence[Sentences], pairs: Pairs, preparation: Preparation) -> None:
+        vocabulary = Vocabulary(preparation)
+        self.sources = sources
+        self.pairs = pairs
+        self.texts = self.aligned_texts = vocabulary.encode([preparation.cut(text) for text in sources])
+        if preparation.byte_limit:
+            self.aligned_texts = vocabulary.encode([preparation.cut_for_alignment(text) for text in sources])
+        self.vocabulary_size = max(len(vocabulary.forms), 1)
+
+    def refuse_long_texts(self, texts: Texts, measure: str) -> None:
+        longest = int(texts.lengths.argmax())
+        if texts.lengths[longest] > LONGEST_PAIRED_TEXT:
+            opening = " ".join(self.sources[longest])[:40]
+            raise InputError(
+                f"The text that starts {opening!r} has {texts.lengths[longest]:,} words, and {measure} takes "
+                f"at most {LONGEST_PAIRED_TEXT:,}. Set a length limit, or leave this measure out."
+            )

@@ -1,0 +1,96 @@
+"""From sentences to the tokens that ROUGE counts."""
+
+import re
+import string
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from corpus.text.stems import stem
+from corpus.text.stop_words import STOP_WORDS
+
+Sentences = Sequence[str]
+
+_KEPT = string.ascii_letters + string.digits
+_LOWER_CASE_OR_SPACE = bytes(ord(chr(byte).lower() if chr(byte) in _KEPT else " ") for byte in range(256))
+_SPACE = re.compile(r"\s+", re.ASCII)
+
+
+def classic_tokens(text: str) -> list[str]:
+    """Runs of a-z and 0-9. Every other character, an accented letter too, only separates tokens."""
+    return text.encode("ascii", "replace").translate(_LOWER_CASE_OR_SPACE).decode().split()
+
+
+def unicode_tokens(text: str) -> list[str]:
+    if text.isascii():
+        return classic_tokens(text)
+    from corpus.text.words import words  # Slow to import, and English text never needs it.
+
+    return words(text)
+
+
+TOKENIZERS: dict[str, Callable[[str], list[str]]] = {"classic": classic_tokens, "unicode": unicode_tokens}
+
+
+def is_mostly_dropped(text: str) -> bool:
+    """Whether the classic tokenizer ignores most of the letters of `text`."""
+    if text.isascii():
+        return False
+    return 2 * sum(map(str.isalpha, text.encode("ascii", "ignore").decode())) < sum(map(str.isalpha, text))
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """How texts become tokens. The defaults are NIST's."""
+
+    tokenizer: str = "classic"
+    stem: bool = True
+    drop_stop_words: bool = False
+    word_limit: int | None = None
+    byte_limit: int | None = None
+
+    def split(self, sentence: str) -> list[str]:
+        return TOKENIZERS[self.tokenizer](sentence)
+
+    def normalize(self, token: str) -> str | None:
+        """The form under which a token is counted, if it is."""
+        if self.drop_stop_words and token in STOP_WORDS:
+            return None
+        return stem(token) if self.stem else token
+
+    def cut(self, text: Sentences) -> Sentences:
+        if self.word_limit:
+            return _cut_to_words(text, self.word_limit)
+        return _cut_to_bytes(text, self.byte_limit) if self.byte_limit else text
+
+    def cut_for_alignment(self, text: Sentences) -> Sentences:
+        """For L and W, the script holds each sentence to the byte limit, and stops at the first that reaches it."""
+        for number, sentence in enumerate(text):
+            if self.byte_limit and len(_bytes(sentence)) >= self.byte_limit:
+                return [*text[:number], *_cut_to_bytes([sentence], self.byte_limit)]
+        return text
+
+
+def _cut_to_words(text: Sentences, room: int) -> Sentences:
+    kept = []
+    for sentence in text:
+        # The script counts white space at the start of a line as a word.
+        words = _SPACE.split(sentence.rstrip(string.whitespace)) if sentence.strip(string.whitespace) else []
+        kept.append(" ".join(words[:room]))
+        room -= len(words)
+        if room <= 0:
+            break
+    return kept
+
+
+def _cut_to_bytes(text: Sentences, room: int) -> Sentences:
+    kept = []
+    for sentence in map(_bytes, text):
+        kept.append(sentence[:room].decode(errors="replace"))
+        room -= len(sentence)
+        if room <= 0:
+            break
+    return kept
+
+
+def _bytes(sentence: str) -> bytes:
+    return sentence.encode(errors="surrogateescape")
