@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from corpus.errors import InputError
 from corpus.readers.nist_names import system_name, topic_name
-from corpus.readers.records import RatingRecord, UnknownKind
+from corpus.readers.records import Note, RatingRecord, UnknownKind
 
 _DRAWING = re.compile(r"^[ \t]*(?:topic|docset|document set)[^\n|]*\n\s*\|[ \t]+\w", re.IGNORECASE | re.MULTILINE)
+_NOT_RATED = "-1"
 # The first role whose pattern is in a column's label is that column's.
 _ROLES = {
     "topic": "^(topic|docset|document set)",
@@ -23,7 +24,7 @@ def is_rating_table(text: str) -> bool:
     return _DRAWING.search(text[:2000]) is not None
 
 
-def read_ratings(file: str, text: str) -> Iterator[RatingRecord]:
+def read_ratings(file: str, text: str) -> Iterator[RatingRecord | Note]:
     lines = text.split("\n")
     drawing = _DRAWING.search(text)
     first = text.count("\n", 0, drawing.start()) if drawing else 0
@@ -41,7 +42,9 @@ def read_ratings(file: str, text: str) -> Iterator[RatingRecord]:
             yield _rating(place, dict(zip(roles, cells, strict=True)), scale)
 
 
-def _rating(place: str, row: dict[str, str], scale: str) -> RatingRecord:
+def _rating(place: str, row: dict[str, str], scale: str) -> RatingRecord | Note:
+    if row["value"] == _NOT_RATED:
+        return Note(place, f"NIST's {_NOT_RATED} is no point on the scale, so the rating was left out")
     if not re.fullmatch(r"[0-9]{1,3}(\.0*)?", row["value"]):
         raise InputError(f"{place}: the score is {row['value'][:20]!r}. It must be a whole number.")
     return RatingRecord(
