@@ -1,0 +1,49 @@
+"""ROUGE as a campaign's metrics."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from scoring.metrics.metric import Batch, Metric
+from scoring.metrics.rouge.arrays import Floats
+from scoring.metrics.rouge.measures import measure_named
+from scoring.metrics.rouge.scores import Case, Scorer
+
+
+def rouge(name: str, units: str) -> dict[str, Metric]:
+    by_sentence = measure_named(name).by_sentence
+    return recall_precision_and_f(
+        name,
+        units,
+        lambda batch: batch.shared(_scores, name),
+        details=lambda settings: settings.rouge_details(by_sentence),
+    )
+
+
+def recall_precision_and_f(
+    name: str, units: str, scores: Callable[[Batch], Floats], **fields: Any
+) -> dict[str, Metric]:
+    """Three metrics from the three columns of `scores`."""
+    parts = [
+        ("", "", f"The share of the models' {units} that the summary has."),
+        ("-p", " precision", f"The share of the summary's {units} that the models have."),
+        ("-f", " F", f"The harmonic mean of {name.upper()}'s recall and precision."),
+    ]
+
+    def column(index: int) -> Callable[[Batch], list[float]]:
+        return lambda batch: scores(batch)[:, index].tolist()
+
+    return {
+        name + suffix: Metric(name.upper() + title, explanation, column(index), **fields)
+        for index, (suffix, title, explanation) in enumerate(parts)
+    }
+
+
+def _scores(batch: Batch, name: str) -> Floats:
+    return batch.shared(_scorer).scores(measure_named(name))
+
+
+def _scorer(batch: Batch) -> Scorer:
+    split = cache(batch.settings.split)
+    cases = (Case(split(summary), [split(model) for model in models]) for summary, models in batch.tasks)
+    return Scorer(cases, batch.settings.preparation, batch.settings.best_model)

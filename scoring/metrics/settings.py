@@ -1,0 +1,58 @@
+"""The choices that change automatic scores, and the signatures that name them."""
+
+from dataclasses import dataclass
+
+from corpus.errors import InputError
+from corpus.text.sentences import split_sentences
+from scoring.metrics.rouge.tokens import TOKENIZERS, Preparation
+
+SENTENCE_RULES = ("auto", "lines")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are NIST's."""
+
+    tokenizer: str = "classic"
+    stem: bool = True
+    drop_stop_words: bool = False
+    best_model: bool = False
+    sentences: str = "auto"
+    word_limit: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.tokenizer not in TOKENIZERS:
+            raise InputError(f"There is no tokenizer {self.tokenizer!r}. Choose {' or '.join(TOKENIZERS)}.")
+        if self.sentences not in SENTENCE_RULES:
+            raise InputError(f"There is no sentence rule {self.sentences!r}. Choose {' or '.join(SENTENCE_RULES)}.")
+        if self.word_limit is not None and self.word_limit < 1:
+            raise InputError(f"The word limit is {self.word_limit}. Give one of at least 1, or none.")
+
+    @property
+    def preparation(self) -> Preparation:
+        return Preparation(self.tokenizer, self.stem, self.drop_stop_words, self.word_limit)
+
+    def split(self, text: str) -> tuple[str, ...]:
+        if self.sentences == "auto":
+            return tuple(split_sentences(text))
+        return tuple(filter(None, map(str.strip, text.split("\n"))))
+
+    def rouge_details(self, by_sentence: bool) -> dict[str, object]:
+        return {
+            "tokenizer": self.tokenizer,
+            "stem": self.stem,
+            "stop-words": "dropped" if self.drop_stop_words else "kept",
+            "combine": "best" if self.best_model else "pooled",
+            **({"sentences": self.sentences} if by_sentence else {}),
+        }
+
+
+def signature(name: str, details: dict[str, object]) -> str:
+    """As in `rouge-2|tokenizer:classic|stem:yes`."""
+    return "|".join([name, *(f"{key}:{_spelled(value)}" for key, value in details.items())])
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)

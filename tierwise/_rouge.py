@@ -1,0 +1,123 @@
+"""ROUGE for scripts."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Literal, NamedTuple, TypedDict, Unpack
+
+import numpy as np
+
+from corpus.errors import InputError
+from scoring.metrics.jackknife import NEEDS_TWO_MODELS, leaving_one_out
+from scoring.metrics.rouge.arrays import bounds_of
+from scoring.metrics.rouge.measures import measure_named
+from scoring.metrics.rouge.scores import Case, Scorer, Text
+from scoring.metrics.rouge.tokens import is_mostly_dropped
+from scoring.metrics.settings import Settings, signature
+
+_USUAL = ("rouge-1", "rouge-2", "rouge-l")
+
+
+class RougeScore(NamedTuple):
+    recall: float
+    precision: float
+    f: float
+    signature: str
+
+
+class _Options(TypedDict, total=False):
+    tokenizer: Literal["classic", "unicode"]
+    stem: bool
+    drop_stop_words: bool
+    best_model: bool
+    sentences: Literal["auto", "lines"]
+    word_limit: int | None
+
+
+def rouge(
+    peer: str,
+    models: str | Iterable[str],
+    metrics: str | Iterable[str] = _USUAL,
+    *,
+    jackknife: bool = False,
+    **options: Unpack[_Options],
+) -> dict[str, RougeScore]:
+    """A summary's scores against one model or several, by the metric's name.
+
+    Metrics are named like rouge-2, rouge-l, rouge-w, rouge-s4 and rouge-su4. By default, as at NIST, words are stemmed
+    (`stem`), stop words stay (`drop_stop_words`), the models are pooled (`best_model`) and nothing is cut
+    (`word_limit`). `tokenizer="unicode"` keeps the words of every script. Running text is split into sentences, unless
+    `sentences="lines"`. With `jackknife`, a score is the mean over the sets that leave one model out.
+    """
+    return _scored([peer], [models], metrics, jackknife, Settings(**options))[0]
+
+
+def rouge_many(
+    peers: Iterable[str],
+    models: Iterable[str | Iterable[str]],
+    metrics: str | Iterable[str] = _USUAL,
+    *,
+    jackknife: bool = False,
+    **options: Unpack[_Options],
+) -> list[dict[str, RougeScore]]:
+    """`rouge` for each peer, many times faster than in a loop. `models` has each peer's model, or list of models."""
+    if isinstance(peers, str) or isinstance(models, str):
+        raise InputError("rouge_many takes a list of peers and a list of their models. For one peer, call rouge.")
+    return _scored(list(peers), list(models), metrics, jackknife, Settings(**options))
+
+
+def _scored(
+    peers: list[str],
+    models: list[str | Iterable[str]],
+    metrics: str | Iterable[str],
+    jackknife: bool,
+    settings: Settings,
+) -> list[dict[str, RougeScore]]:
+    measures = {name: measure_named(name) for name in _listed(metrics)}
+    model_lists = [_listed(each) for each in models]
+    _check(peers, model_lists, jackknife, settings)
+    results: list[dict[str, RougeScore]] = [{} for _ in peers]
+    if not peers:
+        return results
+
+    split = cache(settings.split)
+    model_texts = ([split(model) for model in each] for each in model_lists)
+    sets: list[Sequence[Sequence[Text]]] = [leaving_one_out(each) if jackknife else [each] for each in model_texts]
+    cases = (Case(split(peer), against) for peer, each in zip(peers, sets, strict=True) for against in each)
+    scorer = Scorer(cases, settings.preparation, settings.best_model)
+    sizes = np.array([len(each) for each in sets])
+    for name, measure in measures.items():
+        details = settings.rouge_details(measure.by_sentence) | {"limit": settings.word_limit}
+        signatures = {
+            count: signature(name, details | {"models": count, "jackknife": jackknife})
+            for count in set(map(len, model_lists))
+        }
+        means = np.add.reduceat(scorer.scores(measure), bounds_of(sizes)[:-1]) / sizes[:, None]
+        for result, (recall, precision, f), each in zip(results, means.tolist(), model_lists, strict=True):
+            result[name] = RougeScore(recall, precision, f, signatures[len(each)])
+    return results
+
+
+def _listed(value: str | Iterable[str]) -> list[str]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def _check(peers: list[str], model_lists: list[list[str]], jackknife: bool, settings: Settings) -> None:
+    if len(peers) != len(model_lists):
+        raise InputError(f"There are {len(peers)} peers and models for {len(model_lists)}. Give each peer its models.")
+    dropped = set()
+    for index, (peer, models) in enumerate(zip(peers, model_lists, strict=True)):
+        if not models:
+            raise InputError(f"The peer at index {index} has no model. Give it at least one.")
+        if jackknife and len(models) < 2:
+            raise InputError(f"The peer at index {index} has one model. {NEEDS_TWO_MODELS}")
+        for text in (peer, *models):
+            if not isinstance(text, str):
+                raise InputError(f"At index {index}, a summary is {text!r:.40}. Give each summary as one string.")
+            if settings.tokenizer == "classic" and is_mostly_dropped(text):
+                dropped.add(text)
+    if dropped:
+        advice = 'Pass tokenizer="unicode" to keep the words of every script.'
+        warnings.warn(
+            f"ROUGE's classic tokenizer dropped most of the text {min(dropped)[:40]!r}. {advice}", stacklevel=4
+        )
