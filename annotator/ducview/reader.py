@@ -72,23 +72,19 @@ class _PyramidReader:
         self.text = _text(element)
         content = self.text.content
         headers = find_headers(content, element.findtext("startDocumentRegEx") or "", self.repairs)
-        self.headers = self._with_unheaded_model(headers)
-        self.starts = [start for start, _ in self.headers]
-        self.ends = [*self.starts[1:], len(content)]
-        self.passages = [Passage(content, start, end) for (_, start), end in zip(self.headers, self.ends, strict=True)]
-
-    def _with_unheaded_model(self, headers: list[Span]) -> list[Span]:
-        """Where bare rules only separate the models, the first model has none above it and no rule ends the text."""
-        content = self.text.content
         if not headers:
             self.repairs.append("no header divides the text, so it was read as one model")
-            return [(0, 0)]
-        if any(header_name(content[start:end]) for start, end in headers):
-            return headers
-        if not content[headers[-1][1] :].strip() and len(headers) > 1:
-            headers = headers[:-1]
-        used = any(_integer(part, "end") < headers[0][0] for part in self.element.iter("part"))
-        return [(0, 0), *headers] if used else headers
+        last = len(content)
+        # Bare rules may only separate the models, with none above the first or one after the last.
+        if not any(header_name(content[start:end]) for start, end in headers):
+            if headers and not content[headers[-1][1] :].strip():
+                last = headers.pop()[0]
+            if not headers or any(_integer(part, "end") < headers[0][0] for part in element.iter("part")):
+                headers.insert(0, (0, 0))
+        self.headers = headers
+        self.starts = [start for start, _ in headers]
+        self.ends = [*self.starts[1:], last]
+        self.passages = [Passage(content, start, end) for (_, start), end in zip(headers, self.ends, strict=True)]
 
     def read(self) -> Pyramid:
         names = (header_name(clean(self.text.content[start:end])) for start, end in self.headers)
@@ -107,9 +103,8 @@ class _PyramidReader:
         found = [(child, list(self._spans(child, notes))) for child in element.iterchildren("contributor")]
         taken = Counter(model for _, spans in found for model in {model for model, _ in spans})
         contributors = tuple(self._contributor(child, spans, taken, notes) for child, spans in found)
-        if len({contributor.model for contributor in contributors if contributor.parts}) < sum(
-            bool(contributor.parts) for contributor in contributors
-        ):
+        models = [contributor.model for contributor in contributors if contributor.parts]
+        if len(set(models)) < len(models):
             notes.append("one model contributes twice; both count, as in NIST's scores")
         self.repairs += (f"SCU {number}: {note}" for note in notes)
         return SCU(number, _attribute(element, "label"), contributors, _attribute(element, "comment"))
