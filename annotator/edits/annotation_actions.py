@@ -1,0 +1,129 @@
+"""What a person can do to a peer annotation. A finished one can still be corrected, and its score follows."""
+
+from typing import Annotated, Literal
+
+from django.db.models import F
+from pydantic import BaseModel, Field
+
+from annotator.edits.annotation_store import AnnotationStore, Values
+from annotator.edits.arguments import Number, Offsets, Parts, Text, quoted, tidy_parts, without, wording
+from annotator.edits.engine import Kind, named
+from annotator.edits.store import Edit
+from annotator.models import PeerAnnotation, State
+from corpus.errors import InputError
+from corpus.models import Campaign
+
+Origin = Literal["hand", "suggested", "reused"]
+
+
+class Unit(BaseModel):
+    scu: Number | None
+    parts: Parts = []
+
+
+def add_match(store: AnnotationStore, /, scu: Number | None, parts: Parts, origin: Origin = "hand") -> Edit:
+    """Match text to an SCU or, with no SCU, mark it as an unmatched unit."""
+    match = new_match(store, scu, parts, origin)
+    if is_there(store, match):
+        raise InputError("That text already has this match.")
+    return changed(store, described(store, match), {store.next_number(): match})
+
+
+def add_matches(
+    store: AnnotationStore, /, units: Annotated[list[Unit], Field(max_length=500)], origin: Origin = "hand"
+) -> Edit:
+    """Add several matches in one step, leaving out those that are there already."""
+    matches = [new_match(store, unit.scu, unit.parts, origin) for unit in units]
+    fresh = [match for match in matches if not is_there(store, match)]
+    description = "; ".join(described(store, match) for match in fresh) or "Added no match"
+    return changed(store, description, dict(enumerate(fresh, store.next_number())))
+
+
+def remove_match(store: AnnotationStore, /, match: Number) -> Edit:
+    """Remove a match or an unmatched unit."""
+    scu = store.match(match)["scu"]
+    return changed(store, f"Removed a match with SCU {scu}" if scu else "Removed an unmatched unit", {match: None})
+
+
+def rematch(store: AnnotationStore, /, match: Number, scu: Number | None) -> Edit:
+    """Give a match's text another SCU, or none."""
+    values = store.match(match) | {"scu": scu, "origin": "hand"}
+    return changed(store, described(store, values), {match: values})
+
+
+def add_part(store: AnnotationStore, /, match: Number, part: Offsets) -> Edit:
+    """Add words to a match that are apart from the rest."""
+    values = store.match(match)
+    values["parts"] = tidy_parts(store.text, [*values["parts"], part])
+    return changed(store, f"Added the part {quoted(wording(store.text, [part]))} to a match", {match: values})
+
+
+def resize_part(store: AnnotationStore, /, match: Number, old: Offsets, new: Offsets) -> Edit:
+    """Give one part of a match other bounds."""
+    values = store.match(match)
+    values["parts"] = tidy_parts(store.text, [*without(values["parts"], old), new])
+    return changed(store, f"Resized a match to {quoted(wording(store.text, values['parts']))}", {match: values})
+
+
+def comment_on_match(store: AnnotationStore, /, match: Number, comment: Text) -> Edit:
+    """Set or clear a match's comment."""
+    return changed(store, "Commented on a match", {match: store.match(match) | {"comment": comment}})
+
+
+def answer(store: AnnotationStore, /, scu: Number, present: bool) -> Edit:
+    """Say whether the peer has an SCU, as checklist mode does. No removes its matches."""
+    store.scu_id(scu)
+    existing = [number for number, match in store.matches.items() if match["scu"] == scu]
+    if present:
+        matches = {} if existing else {store.next_number(): new_match(store, scu, [], "hand")}
+        return changed(store, f"Answered yes for SCU {scu}", {**matches})
+    absent = sorted({*store.work.absent, scu})
+    return Edit(
+        f"Answered no for SCU {scu}", {"matches": dict.fromkeys(map(str, existing)), "fields": {"absent": absent}}
+    )
+
+
+def finish(store: AnnotationStore, /) -> Edit:
+    """Finish the annotation, which gives it a score and clears its review flag."""
+    answered = {*store.work.absent, *(match["scu"] for match in store.matches.values())}
+    is_checklist = store.campaign.mode == Campaign.Mode.CHECKLIST
+    if is_checklist and not store.work.is_finished and (left := len(store.scu_ids.keys() - answered)):
+        raise InputError(f"Answer yes or no for every SCU first: {left} left.")
+    description = "Reviewed the annotation" if store.work.is_finished else "Finished the annotation"
+    return Edit(description, {"fields": {"state": State.FINISHED, "review": []}})
+
+
+def reopen(store: AnnotationStore, /) -> Edit:
+    """Mark the annotation as unfinished, which takes its score away."""
+    return Edit("Reopened the annotation", {"fields": {"state": State.STARTED}})
+
+
+def changed(store: AnnotationStore, description: str, matches: dict[int, Values | None]) -> Edit:
+    present = {match["scu"] for match in matches.values() if match}
+    absent = [number for number in store.work.absent if number not in present]
+    fields = {} if absent == store.work.absent else {"fields": {"absent": absent}}
+    return Edit(description, {"matches": {str(number): match for number, match in matches.items()}, **fields})
+
+
+def new_match(store: AnnotationStore, scu: int | None, parts: list[tuple[int, int]], origin: str) -> Values:
+    return {"scu": scu, "parts": tidy_parts(store.text, parts), "origin": origin, "comment": "", "lost_text": ""}
+
+
+def is_there(store: AnnotationStore, match: Values) -> bool:
+    """Unmatched units may share their text: a sentence can hold several."""
+    key = match["scu"], match["parts"]
+    return match["scu"] is not None and any((other["scu"], other["parts"]) == key for other in store.matches.values())
+
+
+def described(store: AnnotationStore, match: Values) -> str:
+    words = quoted(wording(store.text, match["parts"])) if match["parts"] else "the peer"
+    return f"Matched {words} to SCU {match['scu']}" if match["scu"] else f"Marked {words} as having no SCU"
+
+
+ANNOTATION = Kind(
+    PeerAnnotation.objects.annotate(peer_text=F("summary__text")),
+    AnnotationStore,
+    named(
+        add_match, add_matches, remove_match, rematch, add_part, resize_part, comment_on_match, answer, finish, reopen
+    ),
+)

@@ -1,0 +1,74 @@
+"""A peer annotation as plain values.
+
+A match is `{"scu", "parts", "origin", "comment", "lost_text"}`, where `scu` is a number, or None for an unmatched unit.
+"""
+
+from copy import deepcopy
+from functools import cached_property
+from typing import Any
+
+from annotator.edits.store import Delta, Store
+from annotator.models import SCU, Match, MatchPart, PeerAnnotation
+from corpus.errors import InputError
+
+Values = dict[str, Any]
+
+
+def matches_of(annotation: PeerAnnotation) -> dict[int, Values]:
+    found: dict[int, Values] = {}
+    columns = ["number", "scu__number", "origin", "comment", "lost_text", "parts__start", "parts__end"]
+    for number, scu, origin, comment, lost, start, end in sorted(
+        Match.objects.filter(annotation=annotation).values_list(*columns), key=lambda row: (row[0], row[5], row[6])
+    ):
+        match = found.setdefault(
+            number, {"scu": scu, "parts": [], "origin": origin, "comment": comment, "lost_text": lost}
+        )
+        if start is not None:
+            match["parts"].append([start, end])
+    return found
+
+
+class AnnotationStore(Store[PeerAnnotation]):
+    @cached_property
+    def text(self) -> str:
+        return self.work.peer_text  # type: ignore[attr-defined]  # loaded with the row
+
+    @cached_property
+    def matches(self) -> dict[int, Values]:
+        return matches_of(self.work)
+
+    @cached_property
+    def scu_ids(self) -> dict[int, int]:
+        return dict(SCU.objects.filter(pyramid_id=self.work.pyramid_id).values_list("number", "id"))
+
+    def match(self, number: int) -> Values:
+        """A copy, for the action to change."""
+        if number not in self.matches:
+            raise InputError(f"This annotation has no match {number}.")
+        return deepcopy(self.matches[number])
+
+    def next_number(self) -> int:
+        return max(self.matches, default=0) + 1
+
+    def scu_id(self, number: int | None) -> int | None:
+        if number is not None and number not in self.scu_ids:
+            raise InputError(f"The pyramid has no SCU {number}. If it was changed just now, reload the page.")
+        return None if number is None else self.scu_ids[number]
+
+    def apply(self, delta: Delta) -> Delta:
+        before = super().apply(delta)
+        if matches := {int(number): match for number, match in delta.get("matches", {}).items()}:
+            before["matches"] = {str(number): self.matches.get(number) for number in matches}
+            if outdated := matches.keys() & self.matches.keys():
+                Match.objects.filter(annotation=self.work, number__in=outdated).delete()
+            for number, match in matches.items():
+                if match is not None:
+                    self.write_match(number, match)
+        return before
+
+    def write_match(self, number: int, match: Values) -> None:
+        fields = {name: match[name] for name in ("origin", "comment", "lost_text")}
+        row = Match.objects.create(annotation=self.work, number=number, scu_id=self.scu_id(match["scu"]), **fields)
+        MatchPart.objects.bulk_create(
+            MatchPart(match=row, start=start, end=end, text=self.text[start:end]) for start, end in match["parts"]
+        )

@@ -1,0 +1,133 @@
+"""Runs an action: one transaction that checks the revision, writes the change and records it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, validate_call
+
+from annotator.access import may_edit, visible
+from annotator.edits.arguments import Number
+from annotator.edits.store import Edit, Store
+from annotator.models import Change, State, Work
+from corpus.errors import InputError
+from corpus.models import Campaign
+
+# A longer gap between two actions is a break, and only this much of it counts as work.
+MOST_SECONDS = 120
+UNDO_DEPTH = 1000
+
+
+class StaleWrite(InputError):
+    pass
+
+
+class Command(BaseModel):
+    action: str
+    arguments: dict[str, Any] = {}
+    revision: Number
+    # A retry repeats its id, and gets the first answer again.
+    request_id: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{0,64}$")] = ""
+    seconds: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0
+
+    @classmethod
+    def parse(cls, body: bytes | str) -> "Command":
+        try:
+            return cls.model_validate_json(body)
+        except ValidationError as error:
+            raise refusal("The request", error) from None
+
+
+@dataclass(frozen=True)
+class Kind:
+    """How one kind of work is edited."""
+
+    rows: QuerySet[Any]
+    store: type[Store[Any]]
+    actions: Mapping[str, Callable[..., Edit]]
+
+
+def named(*actions: Callable[..., Edit]) -> dict[str, Callable[..., Edit]]:
+    return {action.__name__: action for action in actions}
+
+
+@transaction.atomic
+def perform(kind: Kind, campaign: Campaign, pk: int, user: User, command: Command) -> tuple[Any, Change]:
+    """Return the work as it now is, and the change. `campaign` comes from corpus.access."""
+    work = get_object_or_404(visible(kind.rows.select_for_update(of=["self"]), campaign, user), pk=pk)
+    if not may_edit(work, campaign, user):
+        raise PermissionDenied("This is someone else's work.")
+    if command.revision != work.revision:
+        return work, first_attempt(work, command)
+
+    if work.state == State.ASSIGNED:
+        work.state = State.STARTED
+    store = kind.store(work, campaign, user)
+    edit = step_back(work, command.action) if command.action in ("undo", "redo") else plan(kind, store, command)
+    before = store.apply(edit.delta)
+
+    work.revision += 1
+    stack = "redo_stack" if command.action == "undo" else "undo_stack"
+    setattr(work, stack, [*getattr(work, stack), work.revision][-UNDO_DEPTH:])
+    seconds = min(command.seconds, MOST_SECONDS)
+    work.seconds += seconds
+    work.save(update_fields={"state", "revision", "seconds", "undo_stack", "redo_stack", *before.get("fields", ())})
+    return work, work.changes.create(
+        revision=work.revision,
+        user_id=user.pk,
+        annotator=user.username,
+        seconds=seconds,
+        action=command.action,
+        description=edit.description,
+        after=edit.delta,
+        before=before,
+        request_id=command.request_id,
+    )
+
+
+def first_attempt(work: Work, command: Command) -> Change:
+    change = work.changes.filter(revision=command.revision + 1).first()
+    if change and command.request_id and change.request_id == command.request_id:
+        return change
+    raise StaleWrite(
+        f"This was changed elsewhere: it is at revision {work.revision}, and your action was based on "
+        f"{command.revision}. Nothing was overwritten."
+    )
+
+
+def plan(kind: Kind, store: Store[Any], command: Command) -> Edit:
+    if command.action not in kind.actions:
+        raise InputError(f"There is no action {command.action!r}. Actions: {', '.join(kind.actions)}, undo, redo.")
+    store.check(command.action)
+    store.work.redo_stack = []
+    try:
+        return checked(kind.actions[command.action])(store, **command.arguments)
+    except ValidationError as error:
+        raise refusal(f"The action {command.action}", error) from None
+
+
+def step_back(work: Work, direction: str) -> Edit:
+    """Undo reverses the last change, and redo reverses the last undo."""
+    stack = work.undo_stack if direction == "undo" else work.redo_stack
+    if not stack:
+        raise InputError(f"There is nothing to {direction}.")
+    change = work.changes.get(revision=stack.pop())
+    what = change.description.removeprefix("Undid: ").removeprefix("Redid: ")
+    return Edit(f"{'Undid' if direction == 'undo' else 'Redid'}: {what}", change.before)
+
+
+@cache
+def checked(action: Callable[..., Edit]) -> Callable[..., Edit]:
+    return validate_call(config=ConfigDict(arbitrary_types_allowed=True))(action)
+
+
+def refusal(subject: str, error: ValidationError) -> InputError:
+    first = error.errors()[0]
+    place = ".".join(map(str, first["loc"]))
+    return InputError(f"{subject} is not valid{f' at {place!r}' if place else ''}: {first['msg']}.")

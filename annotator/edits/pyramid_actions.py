@@ -1,0 +1,235 @@
+"""What a person can do to a pyramid.
+
+An SCU is named by its number, and a contributor by its SCU and model. `nth` tells apart the contributors of a model
+that an imported SCU has twice.
+"""
+
+from django.db.models import QuerySet
+
+from annotator.edits.arguments import Number, Offsets, Parts, Text, Weight, quoted, tidy_parts, without, wording
+from annotator.edits.engine import Kind, named
+from annotator.edits.pyramid_store import PyramidStore, Values
+from annotator.edits.store import Edit
+from annotator.models import Pyramid, State
+from corpus.errors import InputError
+from corpus.models import Summary
+
+
+def add_scu(store: PyramidStore, /, model: Number, parts: Parts, label: Text = "") -> Edit:
+    """Make an SCU from text in a model. Its label starts as that text."""
+    contributor = new_contributor(store, model, parts)
+    label = label or wording(store.text(model), contributor["parts"])
+    number = store.next_number()
+    return changed(f"Made SCU {number}, {quoted(label)}", {number: new_scu(label, [contributor])})
+
+
+def type_scu(store: PyramidStore, /, label: Text, weight: Weight = 1) -> Edit:
+    """Make an SCU without spans, as checklist mode does."""
+    if not label:
+        raise InputError("Type the SCU's label first.")
+    number = store.next_number()
+    return changed(f"Typed SCU {number}, {quoted(label)}", {number: new_scu(label, [], weight)})
+
+
+def relabel(store: PyramidStore, /, scu: Number, label: Text) -> Edit:
+    """Give an SCU another label."""
+    return changed(f"Relabelled SCU {scu} as {quoted(label)}", {scu: store.scu(scu) | {"label": label}})
+
+
+def set_weight(store: PyramidStore, /, scu: Number, weight: Weight) -> Edit:
+    """Set the weight of an SCU without spans."""
+    values = store.scu(scu)
+    if values["contributors"]:
+        raise InputError(f"SCU {scu} takes its weight from its contributors.")
+    return changed(f"Gave SCU {scu} weight {weight}", {scu: values | {"weight": weight}})
+
+
+def comment_on_scu(store: PyramidStore, /, scu: Number, comment: Text) -> Edit:
+    """Set or clear an SCU's comment."""
+    return changed(f"Commented on SCU {scu}", {scu: store.scu(scu) | {"comment": comment}})
+
+
+def delete_scu(store: PyramidStore, /, scu: Number) -> Edit:
+    """Remove an SCU. Peers' matches with it become unmatched units."""
+    return changed(f"Deleted SCU {scu}, {quoted(store.scu(scu)['label'])}", {scu: None})
+
+
+def add_contributor(store: PyramidStore, /, scu: Number, model: Number, parts: Parts) -> Edit:
+    """Add text to an SCU: as a new contributor, or as more parts if its model already contributes."""
+    values, contributor = store.scu(scu), new_contributor(store, model, parts)
+    words = quoted(wording(store.text(model), contributor["parts"]))
+    role = "a part" if absorb(store, values, contributor) else "a contributor"
+    return changed(f"Added {words} to SCU {scu} as {role}", {scu: values})
+
+
+def resize_part(
+    store: PyramidStore, /, scu: Number, model: Number, old: Offsets, new: Offsets, nth: Number = 0
+) -> Edit:
+    """Give one part of a contributor other bounds."""
+    values = store.scu(scu)
+    contributor = contributor_of(values, model, nth)
+    contributor["parts"] = tidy_parts(store.text(model), [*without(contributor["parts"], old), new])
+    return changed(f"Resized a span of SCU {scu} to {quoted(wording(store.text(model), [new]))}", {scu: values})
+
+
+def remove_part(store: PyramidStore, /, scu: Number, model: Number, part: Offsets, nth: Number = 0) -> Edit:
+    """Remove one part of a contributor, and with its last part the contributor."""
+    values = store.scu(scu)
+    contributor = contributor_of(values, model, nth)
+    contributor["parts"] = without(contributor["parts"], part)
+    if not contributor["parts"]:
+        return remove_contributor(store, scu, model, nth)
+    return changed(f"Removed {quoted(wording(store.text(model), [part]))} from SCU {scu}", {scu: values})
+
+
+def remove_contributor(store: PyramidStore, /, scu: Number, model: Number, nth: Number = 0) -> Edit:
+    """Remove a contributor, and with its last contributor the SCU."""
+    contributor, rest = take(store, scu, model, nth)
+    return changed(f"Removed {quoted(words_of(store, contributor))} from SCU {scu}", {scu: rest})
+
+
+def comment_on_contributor(store: PyramidStore, /, scu: Number, model: Number, comment: Text, nth: Number = 0) -> Edit:
+    """Set or clear a contributor's comment."""
+    values = store.scu(scu)
+    contributor_of(values, model, nth)["comment"] = comment
+    return changed(f"Commented on a contributor of SCU {scu}", {scu: values})
+
+
+def move_contributor(store: PyramidStore, /, scu: Number, model: Number, to: Number, nth: Number = 0) -> Edit:
+    """Move a contributor to another SCU."""
+    target = other_scu(store, scu, to)
+    contributor, rest = take(store, scu, model, nth)
+    absorb(store, target, contributor)
+    description = f"Moved {quoted(words_of(store, contributor))} from SCU {scu} to SCU {to}"
+    return changed(description, {scu: rest, to: target}, merged_into=None if rest else to)
+
+
+def merge_scus(store: PyramidStore, /, scu: Number, into: Number) -> Edit:
+    """Merge one SCU into another, which keeps its label. Peers' matches follow."""
+    target, source = other_scu(store, scu, into), store.scu(scu)
+    for contributor in source["contributors"]:
+        absorb(store, target, contributor)
+    if not target["contributors"]:
+        target["weight"] = max(target["weight"] or 1, source["weight"] or 1)
+    target["comment"] = joined(target["comment"], source["comment"])
+    description = f"Merged SCU {scu}, {quoted(source['label'])}, into SCU {into}"
+    return changed(description, {scu: None, into: target}, merged_into=into)
+
+
+def split_scu(store: PyramidStore, /, scu: Number, models: list[Number], label: Text = "") -> Edit:
+    """Give the contributors of some models an SCU of their own."""
+    values = store.scu(scu)
+    leaving = [contributor for contributor in values["contributors"] if contributor["model"] in models]
+    values["contributors"] = [contributor for contributor in values["contributors"] if contributor not in leaving]
+    if not leaving or not values["contributors"]:
+        raise InputError("To split an SCU, choose some of its contributors and leave at least one.")
+    number = store.next_number()
+    split_off = new_scu(label or words_of(store, leaving[0]), leaving)
+    return changed(f"Split SCU {number} off SCU {scu}", {scu: values, number: split_off})
+
+
+def add_models(store: PyramidStore, /) -> Edit:
+    """Take in the models that the topic has gained since the pyramid was started."""
+    new = list(missing_models(store.work).values_list("id", flat=True))
+    if not new:
+        raise InputError("The pyramid already has all of the topic's models.")
+    return Edit("Added the topic's new models", {"models": [*store.texts, *new]})
+
+
+def finish(store: PyramidStore, /) -> Edit:
+    """Freeze the pyramid, so that peers can be annotated."""
+    if not store.work.scus.exists():
+        raise InputError("A pyramid needs at least one SCU before it is finished.")
+    return Edit("Finished the pyramid", {"fields": {"state": State.FINISHED, "is_draft": False}})
+
+
+def reopen(store: PyramidStore, /) -> Edit:
+    """Unfreeze the pyramid. Finishing it again flags the annotations that the changes concern."""
+    return Edit("Reopened the pyramid", {"fields": {"state": State.STARTED}})
+
+
+def changed(description: str, scus: dict[int, Values | None], merged_into: int | None = None) -> Edit:
+    merge = {"merged_into": merged_into} if merged_into else {}
+    return Edit(description, {"scus": {str(number): scu for number, scu in scus.items()}, **merge})
+
+
+def new_scu(label: str, contributors: list[Values], weight: int | None = None) -> Values:
+    return {"label": label, "comment": "", "weight": weight, "contributors": contributors}
+
+
+def new_contributor(store: PyramidStore, model: int, parts: list[tuple[int, int]]) -> Values:
+    if not parts:
+        raise InputError("Select some text first.")
+    return {"model": model, "parts": tidy_parts(store.text(model), parts), "comment": "", "lost_text": ""}
+
+
+def contributor_of(scu: Values, model: int, nth: int) -> Values:
+    of_model = [contributor for contributor in scu["contributors"] if contributor["model"] == model]
+    if nth >= len(of_model):
+        raise InputError("That model does not contribute to this SCU.")
+    return of_model[nth]
+
+
+def other_scu(store: PyramidStore, source: int, target: int) -> Values:
+    if source == target:
+        raise InputError("Choose another SCU.")
+    store.load(source, target)
+    return store.scu(target)
+
+
+def take(store: PyramidStore, scu: int, model: int, nth: int) -> tuple[Values, Values | None]:
+    """A contributor, and what is left of its SCU."""
+    values = store.scu(scu)
+    contributor = contributor_of(values, model, nth)
+    values["contributors"].remove(contributor)
+    return contributor, values if values["contributors"] else None
+
+
+def absorb(store: PyramidStore, scu: Values, contributor: Values) -> bool:
+    """A model counts once in an SCU, so its second contributor joins its first. Says whether it did."""
+    scu["weight"] = None
+    for existing in scu["contributors"]:
+        if existing["model"] == contributor["model"]:
+            existing["parts"] = tidy_parts(store.text(existing["model"]), existing["parts"] + contributor["parts"])
+            existing["comment"] = joined(existing["comment"], contributor["comment"])
+            return True
+    scu["contributors"].append(contributor)
+    return False
+
+
+def words_of(store: PyramidStore, contributor: Values) -> str:
+    return wording(store.text(contributor["model"]), contributor["parts"]) or contributor["lost_text"]
+
+
+def joined(*comments: str) -> str:
+    return "\n".join(filter(None, comments))
+
+
+def missing_models(pyramid: Pyramid) -> QuerySet[Summary]:
+    current = Summary.objects.filter(topic_id=pyramid.topic_id, kind=Summary.Kind.MODEL, is_current=True)
+    return current.exclude(system__in=pyramid.model_summaries.values("system"))
+
+
+PYRAMID = Kind(
+    Pyramid.objects.all(),
+    PyramidStore,
+    named(
+        add_scu,
+        type_scu,
+        relabel,
+        set_weight,
+        comment_on_scu,
+        delete_scu,
+        add_contributor,
+        resize_part,
+        remove_part,
+        remove_contributor,
+        comment_on_contributor,
+        move_contributor,
+        merge_scus,
+        split_scu,
+        add_models,
+        finish,
+        reopen,
+    ),
+)

@@ -1,0 +1,140 @@
+"""A pyramid as plain values.
+
+An SCU is `{"label", "comment", "weight", "contributors"}`, where `weight` is the stored one or None.
+A contributor is `{"model", "parts", "comment", "lost_text"}`, where `model` is a summary's id.
+"""
+
+from copy import deepcopy
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Max, QuerySet
+
+from annotator.edits import carry_over
+from annotator.edits.store import Delta, Store
+from annotator.models import SCU, Contributor, Part, Pyramid
+from corpus.errors import InputError
+from corpus.models import Summary
+
+Values = dict[str, Any]
+ALLOWED_WHILE_FROZEN = {"reopen", "comment_on_scu", "comment_on_contributor"}
+
+
+def read_scus(scus: QuerySet[SCU]) -> tuple[dict[int, Values], dict[int, list[int]]]:
+    """In one query: the SCUs by number, and for each its row's id followed by its contributors' ids."""
+    found: dict[int, Values] = {}
+    ids: dict[int, list[int]] = {}
+    columns = ["id", "summary_id", "comment", "lost_text", "parts__start", "parts__end"]
+    rows = scus.values_list(
+        "id", "number", "label", "comment", "stored_weight", *(f"contributors__{c}" for c in columns)
+    )
+    for pk, number, label, comment, weight, contributor, model, remark, lost, start, end in sorted(
+        rows, key=lambda row: (row[1], row[5], row[9], row[10])
+    ):
+        scu = found.setdefault(number, {"label": label, "comment": comment, "weight": weight, "contributors": []})
+        seen = ids.setdefault(number, [pk])
+        if contributor and contributor not in seen[1:]:
+            seen.append(contributor)
+            scu["contributors"].append({"model": model, "parts": [], "comment": remark, "lost_text": lost})
+        if start is not None:
+            scu["contributors"][-1]["parts"].append([start, end])
+    return found, ids
+
+
+def scus_of(pyramid: Pyramid) -> dict[int, Values]:
+    return read_scus(SCU.objects.filter(pyramid=pyramid))[0]
+
+
+class PyramidStore(Store[Pyramid]):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.stored: dict[int, Values | None] = {}
+        self.ids: dict[int, list[int]] = {}
+
+    def check(self, action: str) -> None:
+        if self.work.is_finished and action not in ALLOWED_WHILE_FROZEN:
+            raise InputError("This pyramid is frozen. Reopen it to change it.")
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        return dict(Summary.objects.filter(pyramids=self.work).values_list("id", "text"))
+
+    def text(self, model: int) -> str:
+        if model not in self.texts:
+            raise InputError(f"Summary {model} is not one of this pyramid's models.")
+        return self.texts[model]
+
+    def load(self, *numbers: int) -> None:
+        if missing := set(numbers) - self.stored.keys():
+            found, ids = read_scus(SCU.objects.filter(pyramid=self.work, number__in=missing))
+            self.stored |= dict.fromkeys(missing) | found
+            self.ids |= ids
+
+    def scu(self, number: int) -> Values:
+        """A copy, for the action to change."""
+        self.load(number)
+        if (scu := self.stored[number]) is None:
+            raise InputError(f"This pyramid has no SCU {number}.")
+        return deepcopy(scu)
+
+    def next_number(self) -> int:
+        number = (SCU.objects.filter(pyramid=self.work).aggregate(last=Max("number"))["last"] or 0) + 1
+        self.stored[number] = None
+        return number
+
+    def apply(self, delta: Delta) -> Delta:
+        was_frozen = self.work.is_finished
+        before = super().apply(delta)
+        if "models" in delta:
+            before["models"] = list(self.work.model_summaries.values_list("id", flat=True))
+            self.work.model_summaries.set(delta["models"])
+        if "scus" in delta:
+            before |= self.write_scus(delta)
+        if self.work.is_finished != was_frozen:
+            carry_over.freeze_or_thaw(self.work, scus_of(self.work), self.user)
+        return before
+
+    def write_scus(self, delta: Delta) -> Delta:
+        scus = {int(number): scu for number, scu in delta["scus"].items()}
+        self.load(*scus)
+        before: Delta = {"scus": {str(number): self.stored[number] for number in scus}}
+        for number, scu in scus.items():
+            if scu is not None:
+                self.write_scu(number, scu)
+        if "matches_to_return" in delta:
+            carry_over.return_matches(self.work, delta["matches_to_return"], self.user)
+        if "merged_into" in delta:
+            before["merged_into"] = delta["merged_into"]
+        if removed := [number for number, scu in scus.items() if scu is None]:
+            before["matches_to_return"] = carry_over.move_matches(
+                self.work, removed, delta.get("merged_into"), self.user
+            )
+            SCU.objects.filter(pyramid=self.work, number__in=removed).delete()
+        return before
+
+    def write_scu(self, number: int, scu: Values) -> None:
+        old = self.stored[number]
+        fields = {"label": scu["label"], "comment": scu["comment"], "stored_weight": scu["weight"]}
+        if old is None:
+            pk, kept = SCU.objects.create(pyramid=self.work, number=number, **fields).pk, 0
+        else:
+            pk, *contributor_ids = self.ids[number]
+            if any(old[key] != scu[key] for key in ("label", "comment", "weight")):
+                SCU.objects.filter(pk=pk).update(**fields)
+            # Contributors keep their order by id, so all from the first that differs are written anew.
+            same = [a == b for a, b in zip(old["contributors"], scu["contributors"], strict=False)]
+            kept = [*same, False].index(False)
+            if outdated := contributor_ids[kept:]:
+                Contributor.objects.filter(pk__in=outdated).delete()
+        for contributor in scu["contributors"][kept:]:
+            self.write_contributor(pk, contributor)
+
+    def write_contributor(self, scu_id: int, contributor: Values) -> None:
+        model = contributor["model"]
+        row = Contributor.objects.create(
+            scu_id=scu_id, summary_id=model, comment=contributor["comment"], lost_text=contributor["lost_text"]
+        )
+        Part.objects.bulk_create(
+            Part(contributor=row, start=start, end=end, text=self.text(model)[start:end])
+            for start, end in contributor["parts"]
+        )

@@ -1,0 +1,21 @@
+from annotator.models.annotation import Match, MatchPart, PeerAnnotation
+from annotator.models.change import Change
+from annotator.models.pyramid import SCU, Contributor, Part, Pyramid, main_pyramids
+from annotator.models.rating import Rating, RatingScale
+from annotator.models.work import State, Work
+
+__all__ = [
+    "SCU",
+    "Change",
+    "Contributor",
+    "Match",
+    "MatchPart",
+    "Part",
+    "PeerAnnotation",
+    "Pyramid",
+    "Rating",
+    "RatingScale",
+    "State",
+    "Work",
+    "main_pyramids",
+]

@@ -1,0 +1,91 @@
+"""A campaign's topics, and one topic with its texts and the work on them."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from django.db.models import Count, Exists, OuterRef
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from annotator.models import PeerAnnotation, Pyramid, State, main_pyramids
+from corpus.access import Right, requires
+from corpus.models import Campaign, Document, Summary, Topic
+from corpus.ordering import natural_key
+
+
+@dataclass(frozen=True)
+class TopicRow:
+    topic: Topic
+    documents: int
+    models: int
+    peers: int
+    annotated: int
+    pyramid: Pyramid | None
+
+    @property
+    def next_step(self) -> str:
+        if not self.models and not self.pyramid:
+            return "Add models"
+        if not self.pyramid:
+            return "Build the pyramid"
+        if not self.pyramid.is_finished:
+            return "Finish the pyramid"
+        if not self.peers:
+            return "Add peers"
+        return "Annotate peers" if self.annotated < self.peers else ""
+
+
+@requires(Right.VISIT)
+def topics(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    if not campaign.can_read:
+        return redirect("queue", campaign.pk)
+    rows = topic_rows(campaign)
+    context = {
+        "campaign": campaign,
+        "rows": rows,
+        "frozen": sum(bool(row.pyramid and row.pyramid.is_finished) for row in rows),
+        "peers": sum(row.peers for row in rows),
+        "annotated": sum(row.annotated for row in rows),
+        "over_limit": Summary.over_limit(campaign).count(),
+    }
+    return render(request, "topics/list.html", context)
+
+
+def topic_rows(campaign: Campaign) -> list[TopicRow]:
+    current = Summary.objects.filter(topic__campaign=campaign, is_current=True)
+    finished = PeerAnnotation.objects.filter(summary=OuterRef("pk"), state=State.FINISHED)
+    counts = [
+        Counter(dict(rows.order_by().values_list("topic_id").annotate(Count("pk"))))
+        for rows in (
+            Document.objects.filter(topic__campaign=campaign),
+            current.filter(kind=Summary.Kind.MODEL),
+            current.filter(kind=Summary.Kind.PEER),
+            current.filter(Exists(finished), kind=Summary.Kind.PEER),
+        )
+    ]
+    documents, models, peers, annotated = counts
+    main = main_pyramids(Pyramid.objects.filter(topic__campaign=campaign))
+    return [
+        TopicRow(row, documents[row.pk], models[row.pk], peers[row.pk], annotated[row.pk], main.get(row.pk))
+        for row in sorted(campaign.topics.all(), key=lambda row: natural_key(row.name))
+    ]
+
+
+@requires(Right.READ)
+def topic(request: HttpRequest, campaign: Campaign, topic: int) -> HttpResponse:
+    row = get_object_or_404(campaign.topics, pk=topic)
+    summaries = sorted(row.summaries.filter(is_current=True), key=lambda summary: natural_key(summary.system))
+    annotations = defaultdict(list)
+    for annotation in row.peerannotations.select_related("pyramid", "summary").order_by("pk"):
+        annotations[annotation.summary.system].append(annotation)
+    counted = row.pyramids.annotate(size=Count("scus", distinct=True), uses=Count("annotations", distinct=True))
+    context = {
+        "campaign": campaign,
+        "topic": row,
+        "models": [summary for summary in summaries if summary.kind == Summary.Kind.MODEL],
+        "peers": [(peer, annotations[peer.system]) for peer in summaries if peer.kind == Summary.Kind.PEER],
+        "pyramids": counted.order_by("pk"),
+        "main": main_pyramids(row.pyramids.all()).get(row.pk),
+        "documents": row.documents.all(),
+    }
+    return render(request, "topics/detail.html", context)

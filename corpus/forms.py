@@ -1,0 +1,111 @@
+from typing import Any
+
+from django import forms
+
+from corpus.entry import clean_text
+from corpus.models import Campaign, Document, Summary, Topic
+
+SHORT_TEXT = forms.Textarea(attrs={"rows": 2})
+
+
+class PastedText(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 10, "class": "reading", "dir": "auto"})
+
+    def to_python(self, value: Any) -> str:
+        return clean_text(super().to_python(value) or "")
+
+
+class NewCampaignForm(forms.ModelForm):
+    class Meta:
+        model = Campaign
+        fields = ["name", "description", "mode", "word_limit"]
+        widgets = {"description": SHORT_TEXT, "mode": forms.RadioSelect}
+        help_texts = {"word_limit": "Longer summaries score higher, so peers over the limit are flagged."}
+
+
+class SettingsForm(NewCampaignForm):
+    class Meta(NewCampaignForm.Meta):
+        fields = [*NewCampaignForm.Meta.fields, "convention", "blind", "live_score", "help_share"]
+        labels = {
+            "convention": "Rounding of the modified score",
+            "blind": "Annotation is blind",
+            "live_score": "Show a live score while annotating",
+            "help_share": "Share of peers annotated with help (%)",
+        }
+        help_texts = NewCampaignForm.Meta.help_texts | {
+            "blind": "Annotators see no system's name, no score and nobody else's decisions.",
+            "live_score": "For teaching. It can sway an annotator, so leave it off in a real evaluation.",
+            "help_share": "Help is suggestions and reuse. 0 turns it off. Between 0 and 100, chance decides for each "
+            "peer as it is handed out, so that time and agreement can be compared.",
+        }
+
+
+class GuidelinesForm(forms.ModelForm):
+    class Meta:
+        model = Campaign
+        fields = ["guidelines"]
+        widgets = {"guidelines": forms.Textarea(attrs={"rows": 24})}
+        help_texts = {"guidelines": "Markdown. Annotators open this page from their workspace with G."}
+
+
+class TopicForm(forms.ModelForm):
+    class Meta:
+        model = Topic
+        fields = ["name", "title", "narrative", "group", "set"]
+        widgets = {"title": forms.TextInput, "narrative": SHORT_TEXT}
+        help_texts = {
+            "name": "A short id for tables and files, such as T01 or D0703-B.",
+            "narrative": "What the reader wants to know.",
+            "group": "For update tasks only: the topics of one group follow each other in time.",
+            "set": "Its place in the group: A, B, …",
+        }
+
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        if self.instance.campaign.topics.filter(name=name).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError("The campaign already has a topic of this name.")
+        return name
+
+
+class CorrectionForm(forms.Form):
+    text = PastedText(required=False, max_length=100_000)
+
+
+class SummaryForm(CorrectionForm):
+    kind = forms.ChoiceField(
+        choices=[("model", "Model: a human reference"), ("peer", "Peer: a summary to score")], widget=forms.RadioSelect
+    )
+    system = forms.CharField(label="Writer or system", max_length=100, help_text="Use the same name in every topic.")
+    field_order = ["kind", "system", "text"]
+
+    def __init__(self, topic: Topic, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.topic = topic
+
+    def clean_system(self) -> str:
+        system = self.cleaned_data["system"]
+        if self.topic.summaries.filter(system=system).exists():
+            raise forms.ValidationError(
+                f"{system} already has a summary of this topic. Correct it on the topic's page."
+            )
+        return system
+
+    def clean_text(self) -> str:
+        if self.data.get("kind") == Summary.Kind.MODEL and not self.cleaned_data["text"]:
+            raise forms.ValidationError("A model cannot be empty.")
+        return self.cleaned_data["text"]
+
+
+class DocumentForm(forms.ModelForm):
+    text = PastedText(max_length=1_000_000)
+
+    class Meta:
+        model = Document
+        fields = ["name", "headline", "date", "text"]
+        widgets = {"headline": forms.TextInput, "date": forms.DateInput(attrs={"type": "date"})}
+
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        if self.instance.topic.documents.filter(name=name).exists():
+            raise forms.ValidationError("The topic already has a document of this name.")
+        return name

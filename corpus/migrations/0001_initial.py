@@ -1,0 +1,113 @@
+import corpus.models.campaign
+import django.core.validators
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    initial = True
+
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name='Campaign',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100, unique=True)),
+                ('description', models.TextField(blank=True)),
+                ('guidelines', models.TextField(blank=True, default=corpus.models.campaign.starting_guidelines)),
+                ('word_limit', models.PositiveIntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(1)])),
+                ('mode', models.CharField(choices=[('spans', 'Spans: mark the text that expresses each SCU'), ('checklist', 'Checklist: type SCUs, and answer yes or no for each')], default='spans', max_length=20)),
+                ('convention', models.CharField(choices=[('nist', 'NIST: halves round up'), ('ceil', 'SacreROUGE: rounded up'), ('floor', 'DUCView 1.5: rounded down, capped at 1'), ('fractional', 'PyrEval: not rounded')], default='nist', max_length=20)),
+                ('blind', models.BooleanField(default=True)),
+                ('live_score', models.BooleanField(default=False)),
+                ('help_share', models.PositiveSmallIntegerField(default=100, validators=[django.core.validators.MaxValueValidator(100)])),
+                ('metric_options', models.JSONField(blank=True, default=dict)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                'ordering': ['name'],
+                'constraints': [models.CheckConstraint(condition=models.Q(('help_share__lte', 100)), name='help_share_is_a_percentage'), models.CheckConstraint(condition=models.Q(('word_limit__gte', 1)), name='word_limit_is_positive')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Topic',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('title', models.TextField(blank=True)),
+                ('narrative', models.TextField(blank=True)),
+                ('group', models.CharField(blank=True, max_length=100)),
+                ('set', models.CharField(blank=True, max_length=20)),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='topics', to='corpus.campaign')),
+            ],
+            options={
+                'ordering': ['name'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Summary',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('system', models.CharField(max_length=100)),
+                ('kind', models.CharField(choices=[('peer', 'Peer'), ('model', 'Model')], default='peer', max_length=10)),
+                ('text', models.TextField(blank=True)),
+                ('digest', models.CharField(max_length=64)),
+                ('words', models.PositiveIntegerField()),
+                ('is_current', models.BooleanField(default=True)),
+                ('selector', models.CharField(blank=True, max_length=20)),
+                ('named_limit', models.PositiveIntegerField(blank=True, null=True)),
+                ('topic', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='summaries', to='corpus.topic')),
+            ],
+            options={
+                'verbose_name_plural': 'summaries',
+            },
+        ),
+        migrations.CreateModel(
+            name='Document',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('headline', models.TextField(blank=True)),
+                ('date', models.DateField(blank=True, null=True)),
+                ('text', models.TextField(blank=True)),
+                ('topic', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='corpus.topic')),
+            ],
+            options={
+                'ordering': [models.OrderBy(models.F('date'), nulls_last=True), 'name'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Member',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('role', models.CharField(choices=[('manager', 'Manager'), ('annotator', 'Annotator'), ('viewer', 'Viewer')], max_length=20)),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='corpus.campaign')),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('campaign', 'user'), name='one_role_in_a_campaign')],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name='topic',
+            constraint=models.UniqueConstraint(fields=('campaign', 'name'), name='topic_name_is_unique'),
+        ),
+        migrations.AddConstraint(
+            model_name='summary',
+            constraint=models.UniqueConstraint(fields=('topic', 'system', 'digest'), name='each_text_is_stored_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='summary',
+            constraint=models.UniqueConstraint(condition=models.Q(('is_current', True)), fields=('topic', 'system'), name='one_current_text'),
+        ),
+        migrations.AddConstraint(
+            model_name='document',
+            constraint=models.UniqueConstraint(fields=('topic', 'name'), name='document_name_is_unique'),
+        ),
+    ]

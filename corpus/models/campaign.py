@@ -1,0 +1,83 @@
+from pathlib import Path
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+
+
+class Role(models.TextChoices):
+    MANAGER = "manager"
+    ANNOTATOR = "annotator"
+    VIEWER = "viewer"
+
+
+def starting_guidelines() -> str:
+    return (Path(__file__).parent.parent / "guidelines.md").read_text(encoding="utf-8")
+
+
+class Campaign(models.Model):
+    """One evaluation, with its members, topics and settings."""
+
+    class Mode(models.TextChoices):
+        SPANS = "spans", "Spans: mark the text that expresses each SCU"
+        CHECKLIST = "checklist", "Checklist: type SCUs, and answer yes or no for each"
+
+    class Convention(models.TextChoices):
+        NIST = "nist", "NIST: halves round up"
+        CEIL = "ceil", "SacreROUGE: rounded up"
+        FLOOR = "floor", "DUCView 1.5: rounded down, capped at 1"
+        FRACTIONAL = "fractional", "PyrEval: not rounded"
+
+    name = models.CharField(max_length=100, unique=True)
+    description = models.TextField(blank=True)
+    guidelines = models.TextField(blank=True, default=starting_guidelines)
+    word_limit = models.PositiveIntegerField(null=True, blank=True, validators=[MinValueValidator(1)])
+    mode = models.CharField(max_length=20, choices=Mode, default=Mode.SPANS)
+    convention = models.CharField(max_length=20, choices=Convention, default=Convention.NIST)
+    blind = models.BooleanField(default=True)
+    live_score = models.BooleanField(default=False)
+    help_share = models.PositiveSmallIntegerField(default=100, validators=[MaxValueValidator(100)])
+    metric_options = models.JSONField(default=dict, blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    # The role of the person who asked for the campaign; corpus.access sets it.
+    role: str | None = None
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.CheckConstraint(name="help_share_is_a_percentage", condition=models.Q(help_share__lte=100)),
+            models.CheckConstraint(name="word_limit_is_positive", condition=models.Q(word_limit__gte=1)),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.pk])
+
+    @property
+    def can_manage(self) -> bool:
+        return self.role == Role.MANAGER
+
+    @property
+    def can_work(self) -> bool:
+        return self.role in (Role.MANAGER, Role.ANNOTATOR)
+
+    @property
+    def can_read(self) -> bool:
+        """Whether the person may see systems' names, scores and other people's decisions."""
+        return self.role in (Role.MANAGER, Role.VIEWER) or (self.role == Role.ANNOTATOR and not self.blind)
+
+
+class Member(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_role_in_a_campaign", fields=["campaign", "user"])]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.campaign}"

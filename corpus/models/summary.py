@@ -1,0 +1,68 @@
+from typing import Any, Self
+
+from django.db import models, transaction
+from django.urls import reverse
+
+from corpus.entry import clean_text, digest
+from corpus.models.campaign import Campaign
+from corpus.models.topic import Topic
+
+
+class Summary(models.Model):
+    """A system's text for a topic. It never changes: a correction is a new row, and the old one stops being current."""
+
+    class Kind(models.TextChoices):
+        PEER = "peer"
+        MODEL = "model"
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="summaries")
+    system = models.CharField(max_length=100)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PEER)
+    text = models.TextField(blank=True)
+    digest = models.CharField(max_length=64)
+    words = models.PositiveIntegerField()
+    is_current = models.BooleanField(default=True)
+    # From NIST's file names, and kept for exports.
+    selector = models.CharField(max_length=20, blank=True)
+    named_limit = models.PositiveIntegerField(null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "summaries"
+        constraints = [
+            models.UniqueConstraint(name="each_text_is_stored_once", fields=["topic", "system", "digest"]),
+            models.UniqueConstraint(
+                name="one_current_text", fields=["topic", "system"], condition=models.Q(is_current=True)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.system} on {self.topic}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("summary", args=[self.topic.campaign_id, self.pk])
+
+    @classmethod
+    def build(cls, text: str, **fields: Any) -> Self:
+        """An unsaved summary, for bulk_create."""
+        text = clean_text(text)
+        return cls(text=text, digest=digest(text), words=len(text.split()), **fields)
+
+    @classmethod
+    def over_limit(cls, campaign: Campaign) -> models.QuerySet[Self]:
+        peers = cls.objects.filter(topic__campaign=campaign, kind=cls.Kind.PEER, is_current=True)
+        return peers.filter(words__gt=campaign.word_limit) if campaign.word_limit else peers.none()
+
+    @classmethod
+    @transaction.atomic
+    def put(cls, topic: Topic, system: str, text: str, kind: str = Kind.PEER) -> Self:
+        """Make `text` the system's current summary. Work on an earlier text stays with that text."""
+        new = cls.build(text, topic=topic, system=system, kind=kind)
+        versions = cls.objects.filter(topic=topic, system=system)
+        previous = versions.filter(is_current=True).first()
+        if previous:
+            new.selector, new.named_limit = previous.selector, previous.named_limit
+        versions.update(is_current=False)
+        summary = versions.filter(digest=new.digest).first() or new
+        summary.is_current, summary.kind = True, kind
+        summary.save()
+        return summary

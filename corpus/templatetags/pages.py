@@ -1,0 +1,41 @@
+from functools import cache
+from typing import Any
+
+from django import template
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
+from markdown_it import MarkdownIt
+
+register = template.Library()
+
+
+@cache
+def renderer() -> MarkdownIt:
+    # This preset escapes HTML. Images would load from other sites.
+    return MarkdownIt("js-default").disable("image")
+
+
+@register.filter
+def markdown(text: str) -> str:
+    return mark_safe(renderer().render(text))
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: Any, name: str, title: str, *also: str) -> str:
+    """A link to a page of the campaign, marked as current there and on the routes named in `also`."""
+    request = context["request"]
+    try:
+        url = reverse(name, args=[request.campaign.pk])
+    except NoReverseMatch:
+        return ""
+    current = "page" if request.resolver_match.url_name in (name, *also) else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, title)

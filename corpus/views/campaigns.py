@@ -1,0 +1,62 @@
+from collections import Counter
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from corpus.access import Right, campaigns_of, requires, user_of
+from corpus.forms import GuidelinesForm, NewCampaignForm, SettingsForm
+from corpus.models import Campaign, Role
+from corpus.views.pages import confirm_deletion, form_page, posted
+from corpus.views.topics import contents
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    campaigns = list(campaigns_of(user_of(request)).annotate(topic_count=Count("topics")).order_by("name"))
+    if len(campaigns) == 1 and campaigns[0].role == Role.ANNOTATOR and "all" not in request.GET:
+        return redirect("queue", campaigns[0].pk)
+    return render(request, "corpus/home.html", {"campaigns": campaigns})
+
+
+def create(request: HttpRequest) -> HttpResponse:
+    form = NewCampaignForm(posted(request), initial={"word_limit": 100})
+    if form.is_valid():
+        with transaction.atomic():
+            campaign = form.save()
+            campaign.members.create(user=request.user, role=Role.MANAGER)
+        return redirect(campaign)
+    return form_page(request, form, "New campaign", "Create campaign", reverse("home"))
+
+
+@requires(Right.MANAGE)
+def change_settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    form = SettingsForm(posted(request), instance=campaign)
+    if form.is_valid():
+        form.save()
+        messages.success(request, "Saved the settings.")
+        return redirect("settings", campaign.pk)
+    delete_url = reverse("delete-campaign", args=[campaign.pk])
+    return form_page(request, form, "Settings", "Save", campaign.get_absolute_url(), delete_url=delete_url)
+
+
+@requires(Right.MANAGE)
+def delete(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    losses = Counter(Topics=campaign.topics.count()) + contents(campaign.topics.all())
+    return confirm_deletion(request, [campaign], f"campaign {campaign}", losses, campaign.get_absolute_url(), "home")
+
+
+@requires(Right.VISIT)
+def guidelines(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    return render(request, "corpus/guidelines.html", {"campaign": campaign})
+
+
+@requires(Right.MANAGE)
+def edit_guidelines(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    form = GuidelinesForm(posted(request), instance=campaign)
+    if form.is_valid():
+        form.save()
+        return redirect("guidelines", campaign.pk)
+    return form_page(request, form, "Edit the guidelines", "Save", reverse("guidelines", args=[campaign.pk]))

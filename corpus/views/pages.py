@@ -1,0 +1,33 @@
+"""The two plain pages that many views share: a form, and a question before a deletion."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Model, QuerySet
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+
+def form_page(request: HttpRequest, form: BaseForm, title: str, button: str, back: str, **more: Any) -> HttpResponse:
+    return render(request, "form_page.html", {"form": form, "title": title, "button": button, "back": back, **more})
+
+
+def posted(request: HttpRequest) -> Any:
+    """The data to bind a form to: none on a GET."""
+    return request.POST if request.method == "POST" else None
+
+
+def confirm_deletion(
+    request: HttpRequest, rows: Sequence[Model | QuerySet[Any]], name: str, losses: Counter[str], back: str, then: str
+) -> HttpResponse:
+    if request.method == "POST":
+        with transaction.atomic():
+            for row in rows:
+                row.delete()
+        messages.success(request, f"Deleted {name}.")
+        return redirect(then)
+    return render(request, "confirm_deletion.html", {"name": name, "losses": (+losses).items(), "back": back})

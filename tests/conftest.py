@@ -1,0 +1,87 @@
+import shutil
+
+import pytest
+from django.contrib.auth.models import User
+from django.test import Client
+from hypothesis import settings
+
+from corpus.models import Campaign, Role
+from tests import ferry
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def campaign(db):
+    return Campaign.objects.create(name="Harbour news")
+
+
+@pytest.fixture
+def manager(campaign):
+    return ferry.join(campaign, "maria", Role.MANAGER)
+
+
+@pytest.fixture
+def annotator(campaign):
+    return ferry.join(campaign, "anna", Role.ANNOTATOR)
+
+
+@pytest.fixture
+def viewer(campaign):
+    return ferry.join(campaign, "victor", Role.VIEWER)
+
+
+@pytest.fixture
+def outsider(db):
+    return User.objects.create_user("otto", password=ferry.PASSWORD)
+
+
+@pytest.fixture
+def topic(campaign):
+    return ferry.make_topic(campaign)
+
+
+@pytest.fixture
+def pyramid(topic, manager):
+    return ferry.make_pyramid(topic, manager)
+
+
+@pytest.fixture
+def annotation(pyramid, annotator):
+    return ferry.make_annotation(pyramid, annotator)
+
+
+@pytest.fixture
+def client_of(db):
+    def logged_in(user):
+        client = Client()
+        client.force_login(user)
+        return client
+
+    return logged_in
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    return {**browser_type_launch_args, "executable_path": shutil.which("chromium"), "args": quiet}
+
+
+@pytest.fixture
+def page_of(live_server, new_context, client_of):
+    """Opens a laptop-sized page for a user, or for a visitor. A script error or a CSP violation fails the test."""
+    faults = []
+
+    def open_page(user=None, **options):
+        context = new_context(base_url=live_server.url, viewport={"width": 1366, "height": 768}, **options)
+        if user:
+            session = client_of(user).cookies["sessionid"].value
+            context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        return page
+
+    yield open_page
+    assert faults == []

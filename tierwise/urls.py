@@ -1,0 +1,36 @@
+from importlib.util import find_spec
+
+from django.contrib import admin
+from django.urls import include, path
+
+SITE_WIDE = ["corpus.urls", "corpus.accounts.urls", "tierwise.hosting.urls", "tierwise.api.urls"]
+IN_A_CAMPAIGN = [
+    "corpus.views.urls",
+    "corpus.members.urls",
+    "corpus.jobs.urls",
+    "annotator.topics.urls",
+    "annotator.workspace.urls",
+    "annotator.team.urls",
+    "annotator.ratings.urls",
+    "annotator.tasks.urls",
+    "scoring.dashboard.urls",
+    "scoring.evaluation.urls",
+    "scoring.analysis.urls",
+    "scoring.agreement.urls",
+    "scoring.estimates.urls",
+    "scoring.judgements.urls",
+    "summarizers.urls",
+    "tierwise.importing.urls",
+    "tierwise.exporting.urls",
+]
+
+
+def present(modules: list[str]) -> list[str]:
+    return [module for module in modules if find_spec(module.rpartition(".")[0]) and find_spec(module)]
+
+
+urlpatterns = [
+    path("admin/", admin.site.urls),
+    *(path("", include(module)) for module in present(SITE_WIDE)),
+    *(path("campaigns/<int:campaign>/", include(module)) for module in present(IN_A_CAMPAIGN)),
+]
