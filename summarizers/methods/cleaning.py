@@ -1,0 +1,100 @@
+"""Turns news documents into sentences, without the datelines, credits and notes to editors."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from corpus.text.sentences import sentence_spans
+from corpus.text.words import count_words, words
+from summarizers.methods.inputs import Document
+from summarizers.methods.sentence import Edit, Sentence
+
+_DASH = r"(?:--?|_|—|–)"
+_PLACE = r"[A-Z][A-Z.'’-]{2,}(?: [A-Z][A-Z.'’-]*){0,3}"
+_DATELINE = re.compile(
+    rf"""^(?:[^()]{{0,70}}\(\s?(?:AP|AFP|Xinhua|Reuters|UPI|CNA|dpa|CNN)\s?\)\s?(?:{_DASH}|:)
+    |(?-x:{_PLACE}(?: \(\w+\))?(?:, ?[A-Z][\w.]*(?: [A-Z0-9][\w.]*){{0,2}}){{0,2}} ?(?:--|_|—|– |- |: ))
+    |[-_*•]+(?=\s))\s*""",
+    re.VERBOSE,
+)
+_CLUTTER = re.compile(
+    r"""https?://|www\.|\w@\w+\.\w|\(\d{3}\)\ ?\d{3}-\d{4}|\b\d{3}-\d{3}-\d{4}
+    |\b(?:contributed\ to\ this\ (?:report|story|article)|story\ filed\ by|for\ use\ by\ clients|news\ service$
+    |on\ the\ (?:net|web):|optional\ (?:trim|add)|story\ can\ end\ here|all\ rights\ reserved|newsbrief|e-?mail:
+    |can\ be\ reached\ (?:at|by))
+    |^\W*(?:eds?|editors?|editor's\ note|attn|note|photos?|graphics?|col\ \d)\s?:
+    |^\([^()]*\)\W*$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_TYPESETTING = re.compile(r"&[A-Z]{2,3};")
+_QUOTE_MARK = re.compile('["“”]')
+_PRONOUN_OPENING = re.compile(
+    r"""(?:(?:But|And|Yet|So|Now|Then|[A-Z][\w']*(?:\ [\w']+){0,3},)\ )?
+    (?i:he|she|it|they|his|her|its|their|this(?!\ (?:week|month|year))|these|those|that|such|both|others?|another)\b""",
+    re.VERBOSE,
+)
+_PRONOUN_SPEAKER = re.compile(r"\b(?:he|she|they|it) (?:also )?(?:said|says|added|told|wrote)\b")
+_PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Yy]ou|[Oo]ur|[Mm]y|[Yy]our)\b")
+_QUOTATION = re.compile('["“][^"“”]*["”]')
+_FULL_STOP = re.compile(r"""[.!。！।]["”'’)]*$""")
+SHORTEST_SENTENCE = 6
+
+
+def in_time_order(documents: Iterable[Document]) -> list[Document]:
+    """Oldest first, then the undated ones by name. Of documents with the same text, only the first is kept."""
+    distinct: dict[str, Document] = {}
+    for document in sorted(documents, key=lambda one: (one.date is None, str(one.date), one.name)):
+        distinct.setdefault(" ".join(document.text.split()), document)
+    return list(distinct.values())
+
+
+def read_sentences(documents: Iterable[Document]) -> list[Sentence]:
+    return [sentence for index, document in enumerate(documents) for sentence in _sentences(index, document.text)]
+
+
+def _sentences(document: int, text: str) -> Iterator[Sentence]:
+    position, previous_end, quoted = 0, 0, False
+    for start, end in sentence_spans(text):
+        source = _plain(text[start:end])
+        # A quotation that runs on is opened again in each paragraph.
+        quoted = quoted and "\n" not in text[previous_end:start]
+        dateline = _DATELINE.match(source)
+        sentence = Sentence(document, position, source, quoted, (Edit(0, dateline.end()),) if dateline else ())
+        if not _is_clutter(sentence.text):
+            yield sentence
+            position += 1
+        quoted, previous_end = quoted != has_open_quote(source), end
+
+
+def _plain(text: str) -> str:
+    """One line, with the teleprinter's quotation marks and dashes made ordinary."""
+    line = " ".join(_TYPESETTING.sub("", text).split())
+    return line.replace("``", '"').replace("''", '"').replace(" _ ", " -- ")
+
+
+def _is_clutter(text: str) -> bool:
+    credit_or_heading = text.isascii() and not _FULL_STOP.search(text) and (count_words(text) < 3 or text.isupper())
+    return credit_or_heading or not words(text) or bool(_CLUTTER.search(text))
+
+
+def has_open_quote(text: str) -> bool:
+    return len(_QUOTE_MARK.findall(text)) % 2 == 1
+
+
+def outside_quotes(text: str) -> str:
+    return _QUOTATION.sub(" ", text)
+
+
+def opens_on_pronoun(text: str) -> bool:
+    return bool(_PRONOUN_OPENING.match(text))
+
+
+def stands_alone(sentence: Sentence) -> bool:
+    """Whether it is a whole statement that makes sense away from its neighbours."""
+    text = sentence.text
+    if sentence.quoted or has_open_quote(text) or text.count("(") != text.count(")"):
+        return False
+    whole = _FULL_STOP.search(text) and not text[0].islower() and len(words(text)) >= SHORTEST_SENTENCE
+    speech = text[0] in '"“' or _PERSONAL.search(outside_quotes(text))
+    speaker = _PRONOUN_SPEAKER.search(text)
+    unnamed_speaker = speaker and not sentence.mentions
+    return bool(whole and not speech and not unnamed_speaker and not opens_on_pronoun(text))
