@@ -1,0 +1,44 @@
+"""Automatic and imported scores, which are kept in the database."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from corpus.models import Campaign, Summary
+from scoring.models import Score
+from scoring.table.descriptions import describe, place
+from scoring.table.source import Description, ScoreRow, Source, Wanted
+from scoring.table.tally import tally
+
+# A score's `inputs` start with this many characters of its summary's digest.
+DIGEST_START = 16
+
+
+def rows(wanted: Wanted) -> Iterator[ScoreRow]:
+    replaced = wanted.narrow(Summary.objects.filter(is_current=False)).values_list("topic_id", "system", "digest")
+    old_texts = {(topic, system, digest[:DIGEST_START]) for topic, system, digest in replaced}
+    topics = dict(wanted.campaign.topics.values_list("pk", "name"))
+    scores = wanted.narrow(Score.objects.all())
+    if wanted.metrics is not None:
+        scores = scores.filter(metric__in=wanted.metrics)
+    # A million rows repeat a few hundred names and signatures: keep one copy of each.
+    once = {name: name for name in topics.values()}.setdefault
+    found = scores.values_list("topic_id", "system", "metric", "value", "signature", "inputs")
+    for topic, system, metric, value, signature, inputs in found.iterator(chunk_size=10_000):
+        if topic in topics:
+            is_old = (topic, system, inputs[:DIGEST_START]) in old_texts
+            names = topics[topic], once(system, system), once(metric, metric)
+            yield ScoreRow(topic, *names, value, once(signature, signature), is_old)
+
+
+def metrics(campaign: Campaign) -> dict[str, Description]:
+    names = Score.objects.filter(topic__campaign=campaign).values_list("metric", flat=True).distinct()
+    return {name: describe(name) for name in sorted(names, key=place)}
+
+
+def state(campaign: Campaign) -> list[QuerySet[Any]]:
+    return [tally(Score.objects.filter(topic__campaign=campaign), F("value"))]
+
+
+SOURCE = Source(rows, metrics, state)
