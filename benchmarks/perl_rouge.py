@@ -6,7 +6,7 @@ import subprocess
 from importlib.util import find_spec
 from pathlib import Path
 
-NIST_OPTIONS = ["-n", "4", "-w", "1.2", "-m", "-2", "4", "-u", "-c", "95", "-r", "1000", "-f", "A", "-p", "0.5", "-t", "0", "-a", "-d"]
+NIST_OPTIONS = "-n 4 -w 1.2 -m -2 4 -u -c 95 -r 1000 -f A -p 0.5 -t 0 -a -d"
 
 # The package has no database of irregular forms, and its own builder takes the lists in no fixed order.
 _BUILD_DATABASE = "tie %forms, 'DB_File', shift; while (<>) { @words = split; $forms{$words[0]} = $words[1] }"

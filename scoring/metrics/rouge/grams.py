@@ -28,7 +28,7 @@ def count_ngrams(comparison: Comparison, n: int) -> Counts:
 
 
 def count_skip_pairs(comparison: Comparison, gap: int | None, unigrams: bool) -> Counts:
-    """Ordered pairs with at most `gap` tokens between them. SU's unigrams leave out the last token, as the script's do."""
+    """Ordered pairs with at most `gap` tokens between them. As in the script, SU has no unigram for the last token."""
     lengths = comparison.texts.lengths
     longest = int(lengths.max())
     reach = longest if gap is None else min(gap + 1, longest)

@@ -1,6 +1,6 @@
 """Recall, precision and F for many peers at once.
 
-Each distinct pair of peer and model is counted once. Pooling, the best model and the jackknife only add up those counts.
+Each distinct pair of peer and model is counted once. Pooling, the best model and the jackknife reuse those counts.
 """
 
 from collections.abc import Iterable, Sequence

@@ -10,7 +10,7 @@ FORMATS = {
     "SPL": re.compile(r"^(.+)", re.M),
     "SEE": re.compile(r'^<a (?:size="\d+" )?name="\d+">\[\d+\]</a>[ \t]+<a href="#\d+" id=\d+>([^<\n]+)', re.M),
     "ISI": re.compile(r'^<S SNTNO="[0-9a-z,]+">([^<\n]+)</S>', re.M),
-    "SIMPLE": re.compile(r"^([^<\r\n].*?)\r?$", re.M),
+    "SIMPLE": re.compile(r"^(.*\S)", re.M),
 }
 
 
@@ -27,4 +27,7 @@ def read_text(path: str) -> str:
 
 
 def read_summary(path: str, file_format: str) -> Text:
-    return tuple(FORMATS[file_format].findall(read_text(path)))
+    sentences = tuple(FORMATS[file_format].findall(read_text(path)))
+    if file_format == "SIMPLE" and (wrong := [line for line in sentences if line.count("|") < 2]):
+        raise InputError(f"{path} has the line {wrong[0][:40]!r}. Each line must be head|modifier|relation.")
+    return sentences
