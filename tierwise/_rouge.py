@@ -99,7 +99,7 @@ def _scored(
 
 
 def _listed(value: str | Iterable[str]) -> list[str]:
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    return [value] if isinstance(value, str) or not isinstance(value, Iterable) else list(value)
 
 
 def _check(peers: list[str], model_lists: list[list[str]], jackknife: bool, settings: Settings) -> None:

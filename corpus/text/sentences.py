@@ -1,7 +1,6 @@
 """Sentences of a text that has one a line, or runs on, or is wrapped to a fixed width."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
@@ -11,7 +10,7 @@ Span = tuple[int, int]
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _SENTENCE_END = re.compile(r"""[.!?…:。！？؟।][\s"'”’»)\]]*$""")
 # Tokenized text sets its full stops apart, and is often lower-cased, which hides them from the splitter.
-_LONE_STOP = re.compile(r"""(?<=\w) [.!?](?: ''| ")?(?= +\w)""")
+_LONE_STOP = re.compile(r""" [.!?](?<=\w .)(?: ''| ")?(?= +\w)""")
 _WRAP_WIDTHS = range(35, 135)
 
 
@@ -22,6 +21,8 @@ def split_sentences(text: str) -> list[str]:
 def sentence_spans(text: str) -> list[Span]:
     """Where each sentence starts and ends, without the white space around it."""
     lines = [line.span() for line in _LINE.finditer(text)]
+    if len(lines) == 1:
+        return _split(text, lines[0])
     wrapped = _is_wrapped(text, lines)
     paragraphs = _joined(text, lines) if wrapped else lines
     sentences = [sentence for paragraph in paragraphs for sentence in _split(text, paragraph)]
@@ -59,12 +60,16 @@ def _joined(text: str, lines: list[Span]) -> list[Span]:
     return paragraphs
 
 
-def _split(text: str, paragraph: Span) -> Iterator[Span]:
+def _split(text: str, paragraph: Span) -> list[Span]:
     offset, stop = paragraph
-    flat = re.sub(r"\s", " ", text[offset:stop])
-    cuts = {0, len(flat)}
-    cuts.update(sentence["end_index"] for sentence in get_sentence_boundaries("en", flat))
-    cuts.update(stop.end() for stop in _LONE_STOP.finditer(flat))
-    for start, end in pairwise(sorted(cuts)):
-        if sentence := _LINE.search(flat, start, end):
-            yield offset + sentence.start(), offset + sentence.end()
+    flat = text[offset:stop]
+    if not flat.isprintable():
+        flat = re.sub(r"[^\S ]", " ", flat)
+    ends = [sentence["end_index"] for sentence in get_sentence_boundaries("en", flat)]
+    ends += [stop.end() for stop in _LONE_STOP.finditer(flat)]
+    spans = []
+    for start, end in pairwise([0, *sorted(ends), len(flat)]):
+        if piece := flat[start:end].lstrip():
+            first = offset + end - len(piece)
+            spans.append((first, first + len(piece.rstrip())))
+    return spans

@@ -4,59 +4,98 @@ Pairs of like size share a table whose last axis is the pair, so one numpy call 
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from scoring.metrics.rouge.arrays import Ints
+from scoring.metrics.rouge.arrays import Flags, Ints, bounds_of
 
-_TABLE_CELLS = 1 << 20
+_TABLE_CELLS = 1 << 19
+# Numbers that no token has. They differ, so that padding never matches padding.
+_MODEL_FILLER, _PEER_FILLER = -1, -2
 
 
-class Spans(NamedTuple):
-    """Sentences, as places in an array of tokens."""
+class Side:
+    """One sentence of each pair, as a place in an array of tokens."""
 
-    starts: Ints
-    lengths: Ints
+    def __init__(self, tokens: NDArray[Any], starts: Ints, lengths: Ints) -> None:
+        self.starts = starts
+        self.lengths = lengths
+        longest = int(lengths.max(initial=1))
+        padded = np.zeros(len(tokens) + longest, np.int16 if tokens.max(initial=0) < 1 << 15 else np.int32)
+        padded[: len(tokens)] = tokens
+        self._windows = sliding_window_view(padded, longest)
 
-    def take(self, chosen: Ints) -> "Spans":
-        return Spans(self.starts[chosen], self.lengths[chosen])
-
-    def grid(self, tokens: NDArray[Any], filler: int) -> NDArray[Any]:
+    def grid(self, chosen: Ints, filler: int) -> NDArray[Any]:
         """One sentence a column, below a row of `filler` and padded with it."""
-        rows = np.arange(-1, self.lengths.max())[:, None]
-        inside = (rows >= 0) & (rows < self.lengths)
-        return np.where(inside, tokens.take(self.starts + rows, mode="clip"), filler)
+        lengths = self.lengths[chosen].astype(np.int16)
+        height = int(lengths.max())
+        grid = np.full((height + 1, len(chosen)), filler, self._windows.dtype)
+        inside = np.arange(height, dtype=np.int16)[:, None] < lengths
+        grid[1:] += (self._windows[self.starts[chosen], :height].T - filler) * inside
+        return grid
 
 
-def align(tokens: Ints, models: Spans, peers: Spans, run_values: NDArray[Any]) -> Iterator[tuple[Ints, Ints]]:
-    """The number of the pair and the position in the model's sentence, for each token of each subsequence.
+class Alignment:
+    """Pairs of sentences, ready to be aligned under any weighting.
 
-    A run of k tokens is worth `run_values[k]`.
+    A stretch of words that the other sentence lacks has the same effect as one such word. Most words are in such
+    stretches, so shortening them first makes the tables several times smaller.
     """
-    narrow = tokens.astype(np.int16 if tokens.max(initial=0) < 1 << 15 else np.int32)
-    for chosen in _groups(models.lengths, peers.lengths):
-        model, peer = models.take(chosen), peers.take(chosen)
-        matches = model.grid(narrow, -1)[:, None] == peer.grid(narrow, -2)
-        table = _filled(matches, run_values)
-        pairs, positions = _traced(table, matches, model.lengths, peer.lengths)
-        yield chosen[pairs], positions
+
+    def __init__(self, models: Side, peers: Side) -> None:
+        nothing = np.zeros(0, np.int16)
+        pairs, model_parts, peer_parts = [nothing], [(nothing, nothing, nothing)], [(nothing, nothing, nothing)]
+        for chosen in _groups(models.lengths, peers.lengths, cells=4 * _TABLE_CELLS):
+            model, peer = models.grid(chosen, _MODEL_FILLER), peers.grid(chosen, _PEER_FILLER)
+            matches = model[:, None] == peer
+            pairs.append(chosen)
+            model_parts.append(_shortened(model, matches.any(axis=1)))
+            peer_parts.append(_shortened(peer, matches.any(axis=0)))
+        self._pairs = np.concatenate(pairs)
+        self._models, self._positions = _joined(model_parts)
+        self._peers, _ = _joined(peer_parts)
+
+    def subsequences(self, run_values: NDArray[Any]) -> Iterator[tuple[Ints, Ints]]:
+        """The pair's number and the place in its model sentence, for each token of each longest subsequence.
+
+        A run of k tokens is worth `run_values[k]`.
+        """
+        models, peers = self._models, self._peers
+        for chosen in _groups(models.lengths, peers.lengths, cells=_TABLE_CELLS):
+            matches = models.grid(chosen, _MODEL_FILLER)[:, None] == peers.grid(chosen, _PEER_FILLER)
+            table = _filled(matches, run_values)
+            columns, rows = _traced(table, matches, models.lengths[chosen], peers.lengths[chosen])
+            yield self._pairs[chosen[columns]], self._positions[models.starts[chosen[columns]] + rows]
 
 
-def _groups(heights: Ints, widths: Ints) -> Iterator[Ints]:
+def _shortened(grid: NDArray[Any], matched: Flags) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """Each sentence's matched tokens and the token after each, end to end; their places; and how many each has."""
+    kept = (matched[1:] | matched[:-1]) & (grid[1:] >= 0)
+    cells = np.flatnonzero(kept.T)
+    return grid[1:].T.ravel()[cells], cells.astype(np.int32) % len(kept), kept.sum(axis=0, dtype=np.int16)
+
+
+def _joined(parts: list[Any]) -> tuple[Side, NDArray[Any]]:
+    tokens, places, lengths = map(np.concatenate, zip(*parts, strict=True))
+    return Side(tokens, bounds_of(lengths), lengths.astype(np.int64)), places
+
+
+def _groups(heights: Ints, widths: Ints, cells: int) -> Iterator[Ints]:
     """Pairs whose tables are nearly the same size. The fewer the pairs, the more padding is worth a saved call."""
-    steps = 2 if len(heights) > 20_000 else 1 if len(heights) > 500 else 0.25
-    height_class, width_class = (np.ceil(steps * np.log2(np.maximum(side, 8))) for side in (heights, widths))
+    steps = 1.5 if len(heights) > 20_000 else 1 if len(heights) > 500 else 0.25
+    height_class, width_class = (np.ceil(steps * np.log2(np.maximum(side, 3))) for side in (heights, widths))
     classes = ((height_class * 100 + width_class) * (heights * widths > 0)).astype(np.int16)
     order = np.argsort(classes, kind="stable")
     order = order[classes[order] > 0]
     for group in np.split(order, np.flatnonzero(np.diff(classes[order])) + 1) if len(order) else []:
-        cells = len(group) * (heights[group].max() + 1) * (widths[group].max() + 1)
-        yield from np.array_split(group, min(len(group), cells // _TABLE_CELLS + 1))
+        needed = len(group) * (heights[group].max() + 1) * (widths[group].max() + 1)
+        yield from np.array_split(group, min(len(group), needed // cells + 1))
 
 
-def _filled(matches: NDArray[np.bool_], run_values: NDArray[Any]) -> NDArray[Any]:
+def _filled(matches: Flags, run_values: NDArray[Any]) -> NDArray[Any]:
     height, width, pairs = matches.shape
     table = np.zeros((height * width, pairs), run_values.dtype)
     values, runs = table.ravel(), np.zeros(table.size, np.int16)
@@ -83,7 +122,7 @@ def _filled(matches: NDArray[np.bool_], run_values: NDArray[Any]) -> NDArray[Any
     return table.reshape(matches.shape)
 
 
-def _traced(table: NDArray[Any], matches: NDArray[np.bool_], heights: Ints, widths: Ints) -> tuple[Ints, Ints]:
+def _traced(table: NDArray[Any], matches: Flags, heights: Ints, widths: Ints) -> tuple[Ints, Ints]:
     """Walk back from each table's last cell. On a tie, the model's token is dropped."""
     _, width, pairs = table.shape
     values, is_match = table.ravel(), matches.ravel()

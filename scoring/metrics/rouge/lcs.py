@@ -1,16 +1,19 @@
 """ROUGE-L and W: the union of each model sentence's longest common subsequences with the peer's sentences."""
 
+from collections.abc import Iterable
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.metrics.rouge.alignment import Spans, align
+from scoring.metrics.rouge.alignment import Alignment, Side
 from scoring.metrics.rouge.arrays import Flags, Floats, Ints, bounds_of, look_up, owners, ranges
 from scoring.metrics.rouge.texts import Comparison, Counts, Pairs, Texts
 
-# In sentence pairs and tokens. It bounds memory; a larger batch fills the tables better.
-_BATCH = 1_000_000
+# In tokens of paired sentences. It bounds memory; a larger batch fills the tables better.
+_BATCH = 4_000_000
+_kept: "WeakKeyDictionary[Comparison, _Batch]" = WeakKeyDictionary()
 
 
 def count_lcs(comparison: Comparison, weight: float | None) -> Counts:
@@ -23,9 +26,8 @@ def count_lcs(comparison: Comparison, weight: float | None) -> Counts:
         run_values = power(run_values, weight)
 
     hits = []
-    costs = texts.sentence_counts[peers] * texts.sentence_counts[models] + texts.lengths[peers] + texts.lengths[models]
-    for pairs in comparison.pairs.in_batches(costs, _BATCH):
-        union = _union(texts, pairs, run_values)
+    for batch in _batches(comparison):
+        pairs, union = batch.pairs, batch.union(run_values)
         positions = _unused(comparison, pairs, np.flatnonzero(union))
         worth = None
         if weight:
@@ -46,18 +48,39 @@ def power(values: NDArray[Any], exponent: float) -> Floats:
     return np.array([value**exponent for value in values.tolist()], float)
 
 
-def _union(texts: Texts, pairs: Pairs, run_values: NDArray[Any]) -> Flags:
-    """For the tokens of each pair's model, end to end: whether it is in a subsequence shared with a peer sentence."""
-    model_sentences = texts.sentences_of(pairs.models)
-    places = bounds_of(texts.sentence_lengths[model_sentences])
-    peers = np.repeat(pairs.peers, texts.sentence_counts[pairs.models])
-    rows = owners(texts.sentence_counts[peers])
-    sentences = Spans(texts.sentence_bounds, texts.sentence_lengths)
-    in_models, in_peers = sentences.take(model_sentences[rows]), sentences.take(texts.sentences_of(peers))
-    union = np.zeros(places[-1], bool)
-    for sentence_pairs, positions in align(texts.tokens, in_models, in_peers, run_values):
-        union[places[rows[sentence_pairs]] + positions] = True
-    return union
+class _Batch:
+    """Every sentence of some models, paired with every sentence of their peers."""
+
+    def __init__(self, texts: Texts, pairs: Pairs) -> None:
+        self.pairs = pairs
+        model_sentences = texts.sentences_of(pairs.models)
+        peers = np.repeat(pairs.peers, texts.sentence_counts[pairs.models])
+        rows = owners(texts.sentence_counts[peers])
+        bounds = bounds_of(texts.sentence_lengths[model_sentences])
+        self._size, self._places = bounds[-1], bounds[rows]
+        self._alignment = Alignment(_side(texts, model_sentences[rows]), _side(texts, texts.sentences_of(peers)))
+
+    def union(self, run_values: NDArray[Any]) -> Flags:
+        """For the tokens of each pair's model, end to end: whether it is in a subsequence shared with the peer."""
+        union = np.zeros(self._size, bool)
+        for sentence_pairs, positions in self._alignment.subsequences(run_values):
+            union[self._places[sentence_pairs] + positions] = True
+        return union
+
+
+def _side(texts: Texts, sentences: Ints) -> Side:
+    return Side(texts.tokens, texts.sentence_bounds[sentences], texts.sentence_lengths[sentences])
+
+
+def _batches(comparison: Comparison) -> Iterable[_Batch]:
+    """A job that fits in one batch keeps it, so that L and W share the work. A larger one holds a batch at a time."""
+    texts, (peers, models) = comparison.aligned_texts, comparison.pairs
+    costs = texts.sentence_counts[peers] * texts.lengths[models] + texts.sentence_counts[models] * texts.lengths[peers]
+    if costs.sum() > _BATCH:
+        return (_Batch(texts, pairs) for pairs in comparison.pairs.in_batches(costs, _BATCH))
+    if comparison not in _kept:
+        _kept[comparison] = _Batch(texts, comparison.pairs)
+    return [_kept[comparison]]
 
 
 def _unused(comparison: Comparison, pairs: Pairs, positions: Ints) -> Ints:

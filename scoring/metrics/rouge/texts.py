@@ -63,8 +63,9 @@ class Vocabulary(dict[str, int]):
     def encode(self, texts: Sequence[Sentences]) -> Texts:
         numbers: list[int] = []
         bounds = [0]
-        for sentence in chain.from_iterable(texts):
-            numbers += map(self.__getitem__, self.preparation.split(sentence))
+        number_of = self.__getitem__
+        for sentence in map(self.preparation.split, chain.from_iterable(texts)):
+            numbers += map(number_of, sentence)
             bounds.append(len(numbers))
         tokens = np.array(numbers, np.int64)
         kept = tokens != _DROPPED

@@ -12,6 +12,7 @@ Sentences = Sequence[str]
 
 _KEPT = string.ascii_letters + string.digits
 _LOWER_CASE_OR_SPACE = bytes(ord(chr(byte).lower() if chr(byte) in _KEPT else " ") for byte in range(256))
+_NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha())
 _SPACE = re.compile(r"\s+", re.ASCII)
 
 
@@ -35,7 +36,8 @@ def is_mostly_dropped(text: str) -> bool:
     """Whether the classic tokenizer ignores most of the letters of `text`."""
     if text.isascii():
         return False
-    return 2 * sum(map(str.isalpha, text.encode("ascii", "ignore").decode())) < sum(map(str.isalpha, text))
+    kept = len(text.encode("ascii", "ignore").translate(None, _NOT_LETTERS))
+    return kept < len(text) - kept and 2 * kept < sum(map(str.isalpha, text))
 
 
 @dataclass(frozen=True)
