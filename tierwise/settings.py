@@ -6,6 +6,7 @@ from pathlib import Path
 import dj_database_url
 from csp.constants import NONE, SELF
 
+from corpus.readers import limits
 from tierwise.home import data_folder, secret_key
 
 PACKAGE = Path(__file__).resolve().parent
@@ -103,6 +104,9 @@ CONTENT_SECURITY_POLICY = {
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
+
+# A dropped folder arrives as one request. corpus.readers.limits has the limits that people are told.
+DATA_UPLOAD_MAX_NUMBER_FILES = DATA_UPLOAD_MAX_NUMBER_FIELDS = 2 * limits.FILES
 
 TIME_ZONE = "UTC"
 USE_I18N = False

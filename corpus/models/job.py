@@ -1,0 +1,81 @@
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.db import models, transaction
+from django.urls import reverse
+
+from corpus.models.campaign import Campaign
+
+
+class Job(models.Model):
+    """Long work that a worker does: see corpus.jobs."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        FINISHED = "finished"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="jobs")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="jobs")
+    title = models.TextField()
+    function = models.CharField(max_length=200)
+    arguments = models.JSONField(default=dict, blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
+    done = models.PositiveBigIntegerField(default=0)
+    total = models.PositiveBigIntegerField(default=0)
+    message = models.TextField(blank=True, help_text="The current step, and in the end the outcome.")
+    result = models.JSONField(default=dict, blank=True)
+    cancel_requested = models.BooleanField(default=False)
+    created = models.DateTimeField(auto_now_add=True)
+    started = models.DateTimeField(null=True, blank=True)
+    heartbeat = models.DateTimeField(null=True, blank=True)
+    ended = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("job", args=[self.campaign_id, self.pk])
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in (self.State.WAITING, self.State.RUNNING)
+
+    @property
+    def seconds(self) -> float | None:
+        return (self.ended - self.started).total_seconds() if self.started and self.ended else None
+
+
+class Upload(models.Model):
+    """Files that wait for a job. They are in the database because the worker may be on another machine."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="uploads")
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Upload {self.pk}"
+
+    @classmethod
+    @transaction.atomic
+    def keep(cls, campaign: Campaign, files: Iterable[tuple[str, bytes]]) -> "Upload":
+        upload = cls.objects.create(campaign=campaign)
+        rows = (UploadedFile(upload=upload, name=name, content=content) for name, content in files)
+        UploadedFile.objects.bulk_create(rows, batch_size=200)
+        return upload
+
+    def read(self) -> list[tuple[str, bytes]]:
+        return [(name, bytes(content)) for name, content in self.files.order_by("pk").values_list("name", "content")]
+
+
+class UploadedFile(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
+    name = models.TextField()
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name
