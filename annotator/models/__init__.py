@@ -2,10 +2,12 @@ from annotator.models.annotation import Match, MatchPart, PeerAnnotation
 from annotator.models.change import Change
 from annotator.models.pyramid import SCU, Contributor, Part, Pyramid, main_pyramids
 from annotator.models.rating import Rating, RatingScale
+from annotator.models.task import Answer, Question, Reading, TimedTask, Trial
 from annotator.models.work import State, Work
 
 __all__ = [
     "SCU",
+    "Answer",
     "Change",
     "Contributor",
     "Match",
@@ -13,9 +15,13 @@ __all__ = [
     "Part",
     "PeerAnnotation",
     "Pyramid",
+    "Question",
     "Rating",
     "RatingScale",
+    "Reading",
     "State",
+    "TimedTask",
+    "Trial",
     "Work",
     "main_pyramids",
 ]
