@@ -1,3 +1,4 @@
+import django.core.validators
 import django.db.models.deletion
 import django.db.models.expressions
 import django.db.models.functions.text
@@ -151,6 +152,71 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='TimedTask',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.SlugField(help_text='Its metrics are task-NAME-accuracy and task-NAME-seconds.', max_length=60)),
+                ('title', models.CharField(max_length=100)),
+                ('kind', models.CharField(choices=[('questions', 'Answer questions about the event'), ('relevance', 'Judge whether the text is relevant to a topic')], default='questions', max_length=20)),
+                ('instructions', models.TextField(blank=True)),
+                ('time_limit', models.PositiveIntegerField(default=120, validators=[django.core.validators.MinValueValidator(5), django.core.validators.MaxValueValidator(7200)])),
+                ('with_documents', models.BooleanField(default=True)),
+                ('with_model', models.BooleanField(default=True)),
+                ('systems', models.JSONField(blank=True, default=list)),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='timed_tasks', to='corpus.campaign')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Question',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('text', models.TextField()),
+                ('accepted', models.JSONField(default=list, help_text='The wordings of the right answer.')),
+                ('topic', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='questions', to='corpus.topic')),
+                ('task', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='questions', to='annotator.timedtask')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Trial',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('annotator', models.CharField(blank=True, max_length=150)),
+                ('state', models.CharField(choices=[('assigned', 'Not started'), ('started', 'In progress'), ('finished', 'Finished')], default='assigned', max_length=10)),
+                ('position', models.PositiveIntegerField(default=0, help_text="Its place in the annotator's queue.")),
+                ('seconds', models.FloatField(default=0, help_text='Active time.')),
+                ('revision', models.PositiveIntegerField(default=0)),
+                ('undo_stack', models.JSONField(blank=True, default=list)),
+                ('redo_stack', models.JSONField(blank=True, default=list)),
+                ('reading', models.CharField(choices=[('documents', 'Full documents'), ('model', 'Human summary'), ('peer', 'System')], max_length=20)),
+                ('started', models.DateTimeField(blank=True, null=True)),
+                ('deadline', models.DateTimeField(blank=True, null=True)),
+                ('timed_out', models.BooleanField(default=False)),
+                ('summary', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='trials', to='corpus.summary')),
+                ('task', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='trials', to='annotator.timedtask')),
+                ('topic', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='%(class)ss', to='corpus.topic')),
+                ('user', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='%(class)ss', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Answer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('text', models.TextField(blank=True)),
+                ('is_right', models.BooleanField(default=False)),
+                ('question', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='annotator.question')),
+                ('trial', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='annotator.trial')),
+            ],
+            options={
+                'ordering': ['question_id'],
+            },
+        ),
+        migrations.CreateModel(
             name='MatchPart',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -239,5 +305,21 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='match',
             constraint=models.UniqueConstraint(fields=('annotation', 'number'), name='match_number_is_unique'),
+        ),
+        migrations.AddConstraint(
+            model_name='timedtask',
+            constraint=models.UniqueConstraint(fields=('campaign', 'name'), name='task_name_is_unique'),
+        ),
+        migrations.AddConstraint(
+            model_name='trial',
+            constraint=models.UniqueConstraint(fields=('topic', 'user'), name='nobody_sees_a_topic_twice'),
+        ),
+        migrations.AddConstraint(
+            model_name='trial',
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('reading', 'documents'), ('summary', None)), models.Q(models.Q(('reading', 'documents'), _negated=True), ('summary__isnull', False)), _connector='OR'), name='trial_reads_documents_or_a_summary'),
+        ),
+        migrations.AddConstraint(
+            model_name='answer',
+            constraint=models.UniqueConstraint(fields=('trial', 'question'), name='one_answer_to_a_question'),
         ),
     ]

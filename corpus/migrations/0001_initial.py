@@ -60,6 +60,20 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Link',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('purpose', models.CharField(choices=[('owner', 'Owner'), ('invitation', 'Invitation'), ('reset', 'Reset')], max_length=20)),
+                ('digest', models.CharField(max_length=64, unique=True)),
+                ('expires', models.DateTimeField()),
+                ('role', models.CharField(blank=True, choices=[('manager', 'Manager'), ('annotator', 'Annotator'), ('viewer', 'Viewer')], max_length=20)),
+                ('note', models.CharField(blank=True, help_text='Whom an invitation is meant for.', max_length=100)),
+                ('campaign', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='links', to='corpus.campaign')),
+                ('issuer', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('user', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='resets', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Topic',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
