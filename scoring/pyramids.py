@@ -25,6 +25,7 @@ class WeighedPyramid:
     weights: dict[int, int] = field(default_factory=dict)
     contributions: dict[str, list[int]] = field(default_factory=dict)
     has_outdated_model: bool = False
+    why_no_jackknife: str = ""
 
     @cached_property
     def tiers(self) -> Tiers:
@@ -33,14 +34,20 @@ class WeighedPyramid:
 
     @cached_property
     def jackknife(self) -> Jackknife | None:
+        """None if there can be none, and then `why_no_jackknife` says why."""
         try:
             return Jackknife(self.tiers, self.contributions)
-        except NoScore:
+        except NoScore as reason:
+            self.why_no_jackknife = str(reason)
             return None
 
     @property
     def has_scores(self) -> bool:
         return any(self.weights.values())
+
+    @property
+    def has_been_finished(self) -> bool:
+        return self.row.is_finished or self.row.frozen_as is not None
 
 
 class Annotated(NamedTuple):

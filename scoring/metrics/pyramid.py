@@ -136,16 +136,16 @@ class Jackknife:
         if sum(map(bool, contributions.values())) < 2:
             raise NoScore("The jackknife leaves one model out, so at least two models must contribute to SCUs.")
         self.signature = signature(tiers.convention, tiers.models, jackknife=True)
-        self._contributions = contributions
-        self._without = {model: _leave_out(tiers, own) for model, own in contributions.items()}
+        self.contributions = contributions
+        self.without = {model: _leave_out(tiers, own) for model, own in contributions.items()}
 
     def model(self, name: str) -> JackknifeScore:
         """A model against the others. Its own contributors are its matches."""
-        return _mean([self._without[name].score(self._contributions[name])])
+        return _mean([self.without[name].score(self.contributions[name])])
 
     def peer(self, matches: Sequence[int], unmatched: int = 0) -> JackknifeScore:
         """A peer's mean over the pyramids that each lack one model."""
-        return _mean([tiers.score(matches, unmatched) for tiers in self._without.values()])
+        return _mean([tiers.score(matches, unmatched) for tiers in self.without.values()])
 
 
 def signature(convention: str, models: int, jackknife: bool = False) -> str:

@@ -51,7 +51,7 @@ def _means(
 def _models(pyramid: WeighedPyramid, writers: list[str], metrics: dict[str, str]) -> Iterator[ScoreRow]:
     """Models are scored against the main pyramid, once it has been finished."""
     row = pyramid.row
-    if not (pyramid.is_main and (row.is_finished or row.frozen_as is not None) and pyramid.jackknife):
+    if not (pyramid.is_main and pyramid.has_been_finished and pyramid.jackknife):
         return
     details = pyramid.jackknife.signature, pyramid.has_outdated_model, not row.is_finished
     for writer in writers:
