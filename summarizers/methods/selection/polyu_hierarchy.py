@@ -4,44 +4,39 @@ The paper leaves open how many seeds there are, and how a word's significance is
 """
 
 import math
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from summarizers.methods.material import Material, Selection
 from summarizers.methods.selection.polyu_words import QUERY_BOOST
 from summarizers.methods.selection.word_tree import build_tree, top_of_tree
 from summarizers.methods.sentence import Sentence
 
-SEED_WORDS = 50
+SEED_WORDS = 75
 SHORT_SENTENCE = 12  # Dividing by a length below this would favour fragments.
 
 
 def significance(material: Material) -> dict[str, float]:
-    """The log of the number of documents with each stem, raised for the query's words."""
-    occurrences = {(stem, sentence.document) for sentence in material.sentences for stem in sentence.stems}
+    """The log of the number of documents with each stem. A late first use counts for less, a query word for more."""
+    first_use = {(stem, one.document): one.position for one in reversed(material.sentences) for stem in one.stems}
+    counts: dict[str, float] = defaultdict(float)
+    for (stem, _), position in first_use.items():
+        counts[stem] += (1 + position) ** -0.5
     query = set(material.query)
-    return {
-        stem: math.log1p(count) * (QUERY_BOOST if stem in query else 1)
-        for stem, count in Counter(stem for stem, _ in occurrences).items()
-    }
+    return {stem: math.log1p(count) * (QUERY_BOOST if stem in query else 1) for stem, count in counts.items()}
 
 
-def select(
-    material: Material,
-    seeds: int = SEED_WORDS,
-    short: int = SHORT_SENTENCE,
-    estimate: Callable[[Material], dict[str, float]] = significance,
-) -> Selection:
+def select(material: Material, seeds: int = SEED_WORDS) -> Selection:
     parents = build_tree(material.sentences)
-    scores = estimate(material)
+    scores = significance(material)
     active = set(list(parents)[:seeds])
     covered: set[str] = set()
     summary: list[Sentence] = []
     remaining = list(zip(map(material.written, material.candidates), material.novelty, strict=True))
 
     def score(sentence: Sentence, novelty: float) -> float:
-        total = sum(scores[stem] for stem in dict.fromkeys(sentence.stems) if stem in active)
-        return novelty * total / max(sentence.length, short)
+        total = sum(scores.get(stem, 0) for stem in dict.fromkeys(sentence.stems) if stem in active)
+        return novelty * total / max(sentence.length, SHORT_SENTENCE)
 
     while remaining := [pair for pair in remaining if material.fits([*summary, pair[0]])]:
         best, _ = max(remaining, key=lambda pair: score(*pair))

@@ -1,0 +1,132 @@
+"""Runs a summarizer over a campaign. The page, the command line and the API all come here."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from corpus import jobs
+from corpus.entry import clean_text
+from corpus.errors import InputError
+from corpus.models import Campaign, Document, Job, Summary, Topic
+from summarizers.methods import inputs
+from summarizers.methods.pipeline import Extract, summarize
+from summarizers.methods.table import settings_for
+from summarizers.models import Provenance, Run
+
+USUAL_WORDS = 100
+LONGEST_NAME = 100
+
+
+def start_run(campaign: Campaign, user: User, method: str, name: str = "", **options: Any) -> Job:
+    """`run_summarizer` as a job. What it would refuse is refused here, at once."""
+    system, settings = _checked(campaign, method, name, options)
+    title = f"Summarize as {system}"
+    return jobs.start(campaign, user, title, "summarizers.runs.run_summarizer", name=system, **asdict(settings))
+
+
+def run_summarizer(
+    campaign: Campaign, progress: Callable[..., object], method: str, name: str = "", **options: Any
+) -> dict[str, Any]:
+    """Summarize every topic as the system `name`. `options` are fields of `Settings`; None is the method's default."""
+    system, settings = _checked(campaign, method, name, options)
+    topics = list(campaign.topics.all())
+    extracts = {}
+    for done, topic in enumerate(topics):
+        progress(done, len(topics), topic.name)
+        extracts[topic] = extract_of(topic, settings)
+    progress(len(topics), len(topics), "Saving")
+    run, kept = _save(campaign, system, settings, extracts)
+    written = sum(bool(extract.lines) for extract in extracts.values()) - len(kept)
+    message = f"Summarized {written} topic{'s' * (written != 1)} as {system}."
+    if kept:
+        message += f" Kept as they were, since people have worked on them: {', '.join(kept)}."
+    if run.skipped:
+        message += f" Skipped, with no documents: {', '.join(run.skipped)}."
+    return {
+        "message": message,
+        "url": run.get_absolute_url(),
+        "system": system,
+        "written": written,
+        "kept": kept,
+        "skipped": run.skipped,
+    }
+
+
+def settings_in(campaign: Campaign, method: str, **options: Any) -> inputs.Settings:
+    words = options.pop("words", None)
+    return settings_for(method, words=(campaign.word_limit or USUAL_WORDS) if words is None else words, **options)
+
+
+def extract_of(topic: Topic, settings: inputs.Settings) -> Extract:
+    earlier = _plain(Document.objects.filter(topic__in=topic.earlier_sets())) if settings.update else ()
+    return summarize(inputs.Topic(_plain(topic.documents.all()), topic.title, topic.narrative, earlier), settings)
+
+
+def _plain(documents: QuerySet[Document]) -> tuple[inputs.Document, ...]:
+    return tuple(inputs.Document(*row) for row in documents.values_list("name", "text", "date", "headline"))
+
+
+def _checked(campaign: Campaign, method: str, name: str, options: Mapping[str, Any]) -> tuple[str, inputs.Settings]:
+    settings = settings_in(campaign, method, **options)
+    system = " ".join(clean_text(name).split()) or method
+    if len(system) > LONGEST_NAME:
+        raise InputError(f"A system's name can have {LONGEST_NAME} characters. Choose a shorter one.")
+    if not Document.objects.filter(topic__campaign=campaign).exists():
+        raise InputError(
+            f"No topic of “{campaign}” has documents, so there is nothing to summarize. Import some first."
+        )
+    _protected(campaign, system, settings)
+    return system, settings
+
+
+def _summaries(campaign: Campaign, system: str) -> QuerySet[Summary]:
+    return Summary.objects.filter(topic__campaign=campaign, system=system)
+
+
+def _protected(campaign: Campaign, system: str, settings: inputs.Settings) -> set[int]:
+    """The topics in which the system's summary must stay. Refuses a run that would mix two systems under one name."""
+    summaries = _summaries(campaign, system)
+    previous = Run.objects.filter(campaign=campaign, system=system).first()
+    if not previous and summaries.exists():
+        raise InputError(f"The campaign has a system “{system}” that no summarizer wrote. Choose another name.")
+    # Annotations, ratings and tasks belong to apps that this one may not import, but all of them point at a summary.
+    uses = [relation.name for relation in Summary._meta.related_objects if relation.related_model is not Provenance]
+    touched = [summaries.filter(provenance=None), *(summaries.filter(**{f"{use}__isnull": False}) for use in uses)]
+    topics = {topic for rows in touched for topic in rows.values_list("topic", flat=True)}
+    if topics and previous and previous.settings != asdict(settings):
+        raise InputError(
+            f"People have worked on summaries of “{system}”, which ran with other settings "
+            f"({previous.described_settings()}). Choose another name for this run."
+        )
+    return topics
+
+
+@transaction.atomic
+def _save(
+    campaign: Campaign, system: str, settings: inputs.Settings, extracts: Mapping[Topic, Extract]
+) -> tuple[Run, Sequence[str]]:
+    """The run, and the names of the topics whose summaries were kept."""
+    # Work may have begun, or a topic gone, while the summaries were being written.
+    remaining = set(campaign.topics.select_for_update(no_key=True).values_list("pk", flat=True))
+    old = list(_summaries(campaign, system).select_for_update(of=["self"]))
+    protected = _protected(campaign, system, settings)
+    extracts = {topic: extract for topic, extract in extracts.items() if topic.pk in remaining}
+    skipped = [topic.name for topic, extract in extracts.items() if not extract.lines]
+    fields = {"settings": asdict(settings), "finished": timezone.now(), "skipped": skipped}
+    run, _ = Run.objects.update_or_create(campaign=campaign, system=system, defaults=fields)
+
+    fresh = {topic: extract for topic, extract in extracts.items() if extract.lines and topic.pk not in protected}
+    summaries = [Summary.put(topic, system, extract.text) for topic, extract in fresh.items()]
+    replaced = [summary.pk for summary in old if summary.topic_id not in protected and summary not in summaries]
+    Summary.objects.filter(pk__in=replaced).delete()
+    Provenance.objects.filter(summary__in=summaries).delete()
+    Provenance.objects.bulk_create(
+        Provenance(summary=summary, run=run, **asdict(extract))
+        for summary, extract in zip(summaries, fresh.values(), strict=True)
+    )
+    return run, [topic.name for topic, extract in extracts.items() if extract.lines and topic.pk in protected]

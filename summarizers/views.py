@@ -1,0 +1,49 @@
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from corpus.access import Right, requires, user_of
+from corpus.errors import InputError
+from corpus.models import Campaign
+from summarizers.forms import RunForm, topics_with_documents
+from summarizers.methods.table import METHODS, MOST_WORDS, settings_for
+from summarizers.runs import USUAL_WORDS, extract_of, start_run
+
+
+@requires(Right.MANAGE)
+def choose(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    """A GET previews the options in its query on one topic, and a POST runs them on all."""
+    form = _form(request, campaign)
+    topics = topics_with_documents(campaign)
+    context: dict[str, Any] = {"campaign": campaign, "form": form, "topics": topics.count()}
+    if form.is_valid() and request.method == "POST":
+        try:
+            return redirect(start_run(campaign, user_of(request), name=form.cleaned_data["name"], **form.options()))
+        except InputError as error:
+            form.add_error("name", str(error))
+    if set(form.errors) <= {"name"} and (topic := form.cleaned_data["topic"] or topics.first()):
+        extract = extract_of(topic, settings_for(**form.options()))
+        context |= {"topic": topic, "preview": asdict(extract), "length": len(extract.text.split())}
+    context["without_documents"] = campaign.topics.count() - context["topics"]
+    context["runs"] = campaign.summarizer_runs.annotate(summaries=Count("provenances")).order_by("-finished")
+    return render(request, "summarizers/choose.html", context)
+
+
+def _form(request: HttpRequest, campaign: Campaign) -> RunForm:
+    given = (request.POST if request.method == "POST" else request.GET).dict()
+    method = str(given["method"]) if given.get("method") in METHODS else next(iter(METHODS))
+    # A sent form always has an order. Without one, a method has just been chosen, and brings its defaults.
+    if "order" not in given:
+        given = asdict(settings_for(method, words=min(campaign.word_limit or USUAL_WORDS, MOST_WORDS))) | given
+    return RunForm(given, campaign, method)
+
+
+@requires(Right.READ)
+def show(request: HttpRequest, campaign: Campaign, run: int) -> HttpResponse:
+    found = get_object_or_404(campaign.summarizer_runs, pk=run)
+    provenances = found.provenances.select_related("summary__topic").defer("lines", "word_tree")
+    summaries = [provenance.summary for provenance in provenances.order_by("summary__topic__name")]
+    return render(request, "summarizers/run.html", {"campaign": campaign, "run": found, "summaries": summaries})
