@@ -13,7 +13,8 @@ _SAID = "(?:said|reported|announced|confirmed)"
 _CLOSING = re.compile(rf", (?:(?P<source>[^,\"]{{3,60}}) {_SAID}{_WHEN}|according to [^,\"]{{3,60}})(?=\.$)")
 _OPENING = re.compile(rf"(?P<source>[^,\"]{{3,50}}) {_SAID}{_WHEN} (?:that )?(?=(?:the|an?) |[A-Z0-9])")
 _OCCASION = re.compile(
-    r"(?:(?<=said)|(?<=day)) (?:in|at|during) an? (?:[a-z]+ )?(?:statement|interview|(?:news|press) (?:conference|release))"
+    r"(?:(?<=said)|(?<=day)) (?:in|at|during) an? (?:[a-z]+ )?"
+    r"(?:statement|interview|(?:news|press) (?:conference|release))"
     r"(?=\.$| that )"
 )
 _OPINION = re.compile(r"""["“”]|\b(?:would|should|could|might|may|must|likely|he|she|it|they|his|their)\b""")

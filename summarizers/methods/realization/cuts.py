@@ -27,9 +27,7 @@ _INNER_CONNECTIVE = re.compile(r"(?<=\w), (?:however|meanwhile|for example|for i
 _BRACKETS = re.compile(r" \([^()]*\)(?=[ .,;])")
 _DASHES = re.compile(r" (?:--|—|–) [^—–]+? (?:--|—|–)(?= )")
 _AGE_OR_PARTY = re.compile(r"(?<=[a-z]), (?:\d\d|[DR]-[A-Z][\w.]+),(?= [a-z])")
-_ASIDE = re.compile(
-    r"(?<=[\w.)]), ((?:who|whose|which|an?|the|one of|(?:also |better )?known as|including) (?:[^,;]|,\d)+),(?= )"
-)
+_ASIDE = re.compile(r"(?<=[\w.)]), (?:who|whose|which|an?|the|one of|known as|including) (?:[^,;]|,\d)+,(?= )")
 _NAME_ENDING = re.compile(r"\b[A-Z][\w.'’-]+$")
 _OPENING = re.compile(
     r"""(?:When|After|As|While|Although|Though|Despite|With|In|At|During|Amid|Following|Since|Because|Before|Like|Unlike
@@ -52,9 +50,9 @@ def needless(text: str) -> Iterator[Edit]:
             yield Edit(*opening.span())
     yield from (Edit(*found.span()) for found in _INNER_CONNECTIVE.finditer(text))
     for day in _INNER_DAY.finditer(text):
-        if not _NEEDS_THE_DAY.search(text[max(day.start() - 12, 0) : day.start()]):
-            if not _DAY_CONTINUES.match(text, day.end()):
-                yield Edit(*day.span())
+        before = text[max(day.start() - 20, 0) : day.start()]
+        if not _NEEDS_THE_DAY.search(before) and not _DAY_CONTINUES.match(text, day.end()):
+            yield Edit(*day.span())
 
 
 def asides(text: str) -> Iterator[Edit]:
@@ -90,7 +88,7 @@ def closing_clauses(text: str) -> Iterator[Edit]:
         if maybe_a_list and _LIST_GOES_ON.search(" ".join(tail.split()[:5])):
             continue
         main = head[opening.end() :] if (opening := _OPENING.match(text)) else head
-        resumes = ", " in tail and word != "including" or " -- " in tail or ";" in tail
+        resumes = (", " in tail and word != "including") or " -- " in tail or ";" in tail
         if text.endswith(".") and is_clause(main) and not resumes and not _unfinished(head):
             yield Edit(found.start(), len(text) - 1)
 

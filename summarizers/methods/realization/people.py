@@ -11,12 +11,11 @@ from summarizers.methods.cleaning import has_open_quote
 from summarizers.methods.sentence import Mention, Person, Sentence
 
 _COURTESIES = {"Mr.", "Mrs.", "Ms."}
-_TITLES = _COURTESIES | set(
-    """Adm. Ambassador Archbishop Attorney Bishop CEO Capt. Cardinal Chairman Chairwoman Chancellor Chief Coach Col.
-    Commissioner Director Dr. Executive Gen. General Gov. Governor Judge Justice Leader Lt. Maj. Mayor Minister Officer
-    Premier President Prof. Professor Prosecutor Rep. Representative Rev. Secretary Sen. Senator Sgt. Sheriff Speaker
-    Spokesman Spokeswoman Secretary-General""".split()
-)
+_OFFICES = """Adm. Ambassador Archbishop Attorney Bishop CEO Capt. Cardinal Chairman Chairwoman Chancellor Chief Coach
+Col. Commissioner Director Dr. Executive Gen. General Gov. Governor Judge Justice Leader Lt. Maj. Mayor Minister Officer
+Premier President Prof. Professor Prosecutor Rep. Representative Rev. Secretary Sen. Senator Sgt. Sheriff Speaker
+Spokesman Spokeswoman Secretary-General"""
+_TITLES = _COURTESIES | set(_OFFICES.split())
 _NO_FIRST_NAMES = {"former", "king", "queen", "prince", "princess", "pope", "lord", "lady", "sir", "st", "hurricane"}
 _WORD = (
     r"(?:(?:[A-Z]\.)+|(?:Adm|Capt|Col|Dr|Gen|Gov|Lt|Maj|Mrs?|Ms|Prof|Rep|Rev|Sen|Sgt|Jr|Sr)\.|(?:O['’])?[A-Z][\w-]*)"

@@ -1,7 +1,7 @@
 """Introduces each person once, by title and full name, and then uses the surname."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from summarizers.methods.sentence import Edit, Mention, Person, Sentence
 
@@ -26,5 +26,6 @@ def _renaming(sentence: Sentence, mention: Mention, name: str) -> list[Edit]:
     written = sentence.source[mention.start : mention.end]
     if written == name:
         return []
-    kept = len(" ".join(commonprefix([written.split()[::-1], name.split()[::-1]])))
+    from_the_end = zip(reversed(written.split()), reversed(name.split()), strict=False)
+    kept = len(" ".join(word for word, _ in takewhile(lambda pair: pair[0] == pair[1], from_the_end)))
     return [Edit(mention.start, mention.end - kept, name[: len(name) - kept])]
