@@ -1,6 +1,6 @@
 """Runs a summarizer over a campaign. The page, the command line and the API all come here."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -30,7 +30,7 @@ def start_run(campaign: Campaign, user: User, method: str, name: str = "", **opt
 
 
 def run_summarizer(
-    campaign: Campaign, progress: Callable[..., object], method: str, name: str = "", **options: Any
+    campaign: Campaign, progress: jobs.Progress, method: str, name: str = "", **options: Any
 ) -> dict[str, Any]:
     """Summarize every topic as the system `name`. `options` are fields of `Settings`; None is the method's default."""
     system, settings = _checked(campaign, method, name, options)

@@ -107,7 +107,9 @@ def test_a_summary_does_not_open_on_a_pronoun():
 
 
 def test_the_middle_of_a_quotation_does_not_pass_for_the_reporters_words():
-    text = 'A rival said: "Look around. The mayor took money from the builders. That is all."\n\nThe vote is set for May.'
+    text = (
+        'A rival said: "Look around. The mayor took money from the builders. That is all.\n\nThe vote is set for May.'
+    )
     assert [one.text for one in read_sentences(of_texts(text).documents) if stands_alone(one)] == [
         "The vote is set for May."
     ]

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from corpus.errors import InputError
+from corpus.jobs import Cancelled, no_progress
 from corpus.models import Summary
 from summarizers.models import Run
 from summarizers.runs import run_summarizer
@@ -11,7 +12,7 @@ from tests import ferry
 from tests.summarizers import news
 
 
-def run(campaign, method="lead", progress=lambda *_: None, **options):
+def run(campaign, method="lead", progress=no_progress, **options):
     return run_summarizer(campaign, progress, method, **options)
 
 
@@ -128,9 +129,9 @@ def test_a_cancelled_run_writes_nothing(campaign):
 
     def cancel_after_one(done, total, message):
         if done:
-            raise InterruptedError
+            raise Cancelled
 
-    with pytest.raises(InterruptedError):
+    with pytest.raises(Cancelled):
         run(campaign, progress=cancel_after_one)
     assert not Summary.objects.exists()
     assert not Run.objects.exists()

@@ -44,7 +44,7 @@ def test_random_follows_its_seed():
 
 @pytest.mark.parametrize("method", ["polyu-words", "polyu-hierarchy", "mmr", "lexrank", "coverage"])
 def test_a_short_summary_is_about_the_main_subject(method):
-    assert "lighthouse" in lines(TOPIC, method, words=17, focus=False)[0]
+    assert "lighthouse" in lines(TOPIC, method, words=17, focus=False, order="selected")[0]
 
 
 @pytest.mark.parametrize("method", ["polyu-words", "mmr", "lexrank", "coverage"])
@@ -63,7 +63,9 @@ def test_the_hierarchy_puts_a_sentence_behind_the_one_whose_words_subsume_its_ow
     ships = "Cargo ships, tankers and trawlers crowd northern docks."
     taxes = "Income taxes, levies and tariffs anger local voters."
     crews = "Ships need crews, as they always did before."
-    topic = of_texts(*(f"{ships}\n{taxes}\nNote {'z' * size} here." for size in (4, 5, 6)), crews, f"{crews}\nSo be it.")
+    topic = of_texts(
+        *(f"{ships}\n{taxes}\nNote {'z' * size} here." for size in (4, 5, 6)), crews, f"{crews}\nSo be it."
+    )
     assert lines(topic, "polyu-hierarchy", words=24) == [ships, crews, taxes]
 
 

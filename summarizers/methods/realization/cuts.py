@@ -18,9 +18,9 @@ _NEEDS_THE_DAY = re.compile(
 )
 _DAY_CONTINUES = re.compile(rf",? (?:and|or|through|to) {WEEKDAY}|, (?:[A-Z][a-z]+\.? \d|which|when|the day)")
 _CONNECTIVE = re.compile(
-    r"""(?:But|And|Yet|So(?=,)|Also),?\ (?!if\b)|(?:However|Meanwhile|Still|Moreover|Furthermore|Nevertheless|Nonetheless
-    |Indeed|Instead|In\ addition|In\ fact|For\ example|For\ instance|Separately|Now|In\ the\ meantime|Of\ course
-    |At\ the\ same\ time|Additionally|Finally|Overall|Besides|Earlier|Later),\ """,
+    r"""(?:But|And|Yet|So(?=,)|Also),?\ (?!if\b)|(?:However|Meanwhile|Still|Moreover|Furthermore|Nevertheless
+    |Nonetheless|Indeed|Instead|In\ addition|In\ fact|For\ example|For\ instance|Separately|Now|In\ the\ meantime
+    |Of\ course|At\ the\ same\ time|Additionally|Finally|Overall|Besides|Earlier|Later),\ """,
     re.VERBOSE,
 )
 _INNER_CONNECTIVE = re.compile(r"(?<=\w), (?:however|meanwhile|for example|for instance|in fact|though),(?= [a-z])")
