@@ -87,7 +87,7 @@ def _scored(
     scorer = Scorer(cases, settings.preparation, settings.best_model)
     sizes = np.array([len(each) for each in sets])
     for name, measure in measures.items():
-        details = settings.rouge_details(measure.by_sentence) | {"limit": settings.word_limit}
+        details = settings.rouge_details(measure.by_sentence)
         signatures = {
             count: signature(name, details | {"models": count, "jackknife": jackknife})
             for count in set(map(len, model_lists))

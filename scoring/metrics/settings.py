@@ -44,6 +44,7 @@ class Settings:
             "stop-words": "dropped" if self.drop_stop_words else "kept",
             "combine": "best" if self.best_model else "pooled",
             **({"sentences": self.sentences} if by_sentence else {}),
+            "limit": self.word_limit,
         }
 
 

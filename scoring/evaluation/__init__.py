@@ -1,0 +1,1 @@
+"""Computing the automatic metrics of a campaign."""

@@ -1,0 +1,132 @@
+"""The job that brings a campaign's automatic scores up to date."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+
+from corpus import jobs
+from corpus.errors import InputError
+from corpus.models import Campaign, Job
+from scoring.evaluation.choices import COMPUTED, DEFAULTS, ESTIMATE, MANUAL, checked, stored_metrics
+from scoring.evaluation.computing import Result, results
+from scoring.evaluation.plan import Plan
+from scoring.metrics.jackknife import NEEDS_TWO_MODELS
+from scoring.metrics.rouge.tokens import is_mostly_dropped
+from scoring.models import Score
+from scoring.table.descriptions import JACKKNIFE
+
+_ROWS_AT_A_TIME = 900
+
+
+def start_evaluation(campaign: Campaign, user: User, metrics: Sequence[str] = (), jackknife: bool = False) -> Job:
+    checked(metrics, jackknife)
+    return jobs.start(
+        campaign, user, "Compute automatic metrics", f"{__name__}.evaluate", metrics=list(metrics), jackknife=jackknife
+    )
+
+
+def evaluate(
+    campaign: Campaign, progress: jobs.Progress, metrics: Sequence[str] = (), jackknife: bool = False
+) -> dict[str, Any]:
+    """With no metric named: the usual ones that the campaign's texts allow, and those that it already has."""
+    plan = Plan(campaign)
+    names = checked(metrics, jackknife) if metrics else _usual(plan, jackknife)
+    automatic = [name for name in names if name in COMPUTED]
+    if metrics:
+        _refuse_impossible(plan, automatic)
+    differences = plan.differences(automatic).values()
+    total = sum(difference.size for difference in differences)
+    found: list[Result] = []
+    progress(0, total, "Scoring")
+    for step in results(plan, [due for difference in differences for due in difference.due]):
+        found += step
+        progress(len(found), total, "Scoring")
+
+    said = []
+    if ESTIMATE in names:
+        from scoring.estimates.automatic import store_automatic_scores
+
+        said.append(store_automatic_scores(campaign, progress))
+    _store(campaign, found, [pk for difference in differences for pk in difference.obsolete])
+    if automatic:
+        current = sum(difference.current for difference in differences)
+        said.append(f"Computed {total:,} score{pluralize(total)}; {current:,} did not need it.")
+    if set(names) & set(MANUAL):
+        said.append("The manual pyramid scores are always current, and need no computing.")
+    return {
+        "message": " ".join(said),
+        "warnings": list(_warnings(plan, automatic, found)),
+        "computed": total,
+        "url": reverse("scores", args=[campaign.pk]),
+    }
+
+
+def _usual(plan: Plan, jackknife: bool) -> list[str]:
+    possible = [name for name in DEFAULTS if any(plan.entries(name))]
+    stored = [name for name, metric in stored_metrics(plan.campaign).items() if not metric.missing()]
+    if not possible and not stored:
+        raise InputError("No topic has both summaries and models or documents to compare them with. Import some first.")
+    if jackknife:
+        _refuse_impossible(plan, [DEFAULTS[0] + JACKKNIFE])
+    return checked([*possible, *stored], jackknife)
+
+
+def _refuse_impossible(plan: Plan, names: list[str]) -> None:
+    for name in names:
+        if not any(plan.entries(name)):
+            reason = f"{NEEDS_TWO_MODELS} " if name.endswith(JACKKNIFE) else ""
+            raise InputError(
+                f"{reason}No topic has summaries and {_needs(name)}, which {name} needs. Import them first."
+            )
+
+
+def _needs(name: str) -> str:
+    return "two models" if name.endswith(JACKKNIFE) else COMPUTED[name].references
+
+
+def _warnings(plan: Plan, names: list[str], found: list[Result]) -> Iterator[str]:
+    for needed, name in {_needs(name): name for name in names}.items():
+        if lacking := len(plan.topics) - sum(1 for _ in plan.entries(name)):
+            yield f"{lacking:,} topic{pluralize(lacking)} without {needed} got no score from the metrics that need them."
+    for name, count in Counter(result.entry.metric for result in found if result.value is None).items():
+        yield f"{name} has no value for {count:,} summar{pluralize(count, 'y,ies')}, where {COMPUTED[name].undefined}."
+    if any(COMPUTED[name].details(plan.settings).get("tokenizer") == "classic" for name in names):
+        texts = (summary.text for topic in plan.topics.values() for summary in topic.peers + topic.models)
+        if count := sum(map(is_mostly_dropped, texts)):
+            yield (
+                f"ROUGE's classic tokenizer dropped most of {count:,} summar{pluralize(count, 'y,ies')}. "
+                "Choose the Unicode tokenizer on the Automatic metrics page, or with --tokenizer unicode."
+            )
+
+
+@transaction.atomic
+def _store(campaign: Campaign, found: list[Result], obsolete: list[int]) -> None:
+    for start in range(0, len(obsolete), _ROWS_AT_A_TIME):
+        Score.objects.filter(pk__in=obsolete[start : start + _ROWS_AT_A_TIME]).delete()
+    # A topic may have been deleted while its scores were being computed.
+    topics = set(campaign.topics.values_list("pk", flat=True))
+    scores = (
+        Score(
+            topic_id=entry.topic_id,
+            system=summary.system,
+            metric=entry.metric,
+            value=value,
+            signature=entry.signature,
+            inputs=entry.inputs(summary),
+        )
+        for entry, summary, value in found
+        if entry.topic_id in topics
+    )
+    while some := list(islice(scores, _ROWS_AT_A_TIME)):
+        Score.objects.bulk_create(
+            some,
+            update_conflicts=True,
+            unique_fields=["topic", "system", "metric"],
+            update_fields=["value", "signature", "inputs", "is_imported"],
+        )
