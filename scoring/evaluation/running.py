@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -24,16 +24,31 @@ from scoring.table.descriptions import JACKKNIFE
 _ROWS_AT_A_TIME = 900
 
 
+class Outcome(NamedTuple):
+    computed: int
+    message: str
+    warnings: list[str]
+
+
 def start_evaluation(campaign: Campaign, user: User, metrics: Sequence[str] = (), jackknife: bool = False) -> Job:
     checked(metrics, jackknife)
     return jobs.start(
-        campaign, user, "Compute automatic metrics", f"{__name__}.evaluate", metrics=list(metrics), jackknife=jackknife
+        campaign, user, "Compute automatic metrics", f"{__name__}.job", metrics=list(metrics), jackknife=jackknife
     )
+
+
+def job(campaign: Campaign, progress: jobs.Progress, metrics: list[str], jackknife: bool) -> dict[str, Any]:
+    computed, message, warnings = evaluate(campaign, progress, metrics, jackknife)
+    return {
+        "message": " ".join([message, *warnings]),
+        "computed": computed,
+        "url": reverse("scores", args=[campaign.pk]),
+    }
 
 
 def evaluate(
     campaign: Campaign, progress: jobs.Progress, metrics: Sequence[str] = (), jackknife: bool = False
-) -> dict[str, Any]:
+) -> Outcome:
     """With no metric named: the usual ones that the campaign's texts allow, and those that it already has."""
     plan = Plan(campaign)
     names = checked(metrics, jackknife) if metrics else _usual(plan, jackknife)
@@ -56,15 +71,11 @@ def evaluate(
     _store(campaign, found, [pk for difference in differences for pk in difference.obsolete])
     if automatic:
         current = sum(difference.current for difference in differences)
-        said.append(f"Computed {total:,} score{pluralize(total)}; {current:,} did not need it.")
+        said.append(f"Computed {total:,} score{pluralize(total)}.")
+        said += [f"{current:,} {pluralize(current, 'was,were')} already up to date."] if current else []
     if set(names) & set(MANUAL):
         said.append("The manual pyramid scores are always current, and need no computing.")
-    return {
-        "message": " ".join(said),
-        "warnings": list(_warnings(plan, automatic, found)),
-        "computed": total,
-        "url": reverse("scores", args=[campaign.pk]),
-    }
+    return Outcome(total, " ".join(said), list(_warnings(plan, automatic, found)))
 
 
 def _usual(plan: Plan, jackknife: bool) -> list[str]:
@@ -93,7 +104,7 @@ def _needs(name: str) -> str:
 def _warnings(plan: Plan, names: list[str], found: list[Result]) -> Iterator[str]:
     for needed, name in {_needs(name): name for name in names}.items():
         if lacking := len(plan.topics) - sum(1 for _ in plan.entries(name)):
-            yield f"{lacking:,} topic{pluralize(lacking)} without {needed} got no score from the metrics that need them."
+            yield f"{lacking:,} topic{pluralize(lacking)} without {needed} got no score that needs them."
     for name, count in Counter(result.entry.metric for result in found if result.value is None).items():
         yield f"{name} has no value for {count:,} summar{pluralize(count, 'y,ies')}, where {COMPUTED[name].undefined}."
     if any(COMPUTED[name].details(plan.settings).get("tokenizer") == "classic" for name in names):

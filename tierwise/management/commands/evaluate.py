@@ -39,6 +39,6 @@ class Command(DatabaseCommand):
             change_settings(campaign, **changes)
         with jobs.progress_bar() as progress:
             result = evaluate(campaign, progress, options["metric"], options["jackknife"])
-        for warning in result["warnings"]:
+        for warning in result.warnings:
             self.stderr.write(warning)
-        self.stdout.write(result["message"])
+        self.stdout.write(result.message)
