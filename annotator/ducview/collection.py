@@ -54,6 +54,9 @@ class Collection:
         self._reader = Reader()
         self._found: dict[Pyramid, PyramidFiles] = {}
 
+    def __len__(self) -> int:
+        return len(self._found)
+
     def add(self, source: Source, text: str) -> None:
         content = self._reader.read(source.name, text)
         stem = _SUFFIX.sub("", source.file_name) or "unnamed"

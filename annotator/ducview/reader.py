@@ -130,7 +130,7 @@ class _PyramidReader:
         if len(sizes) > 1:
             notes.append(f"a contributor runs across models; it counts once, with its parts in model {model + 1}")
         parts = _ordered([span for owner, span in spans if owner == model], notes)
-        return Contributor(model, parts, _attribute(element, "comment"))
+        return Contributor(model, parts, _attribute(element, "comment"), "" if parts else _wording(element))
 
     def _model_of(self, part: Element) -> int:
         return self._model_at(self.text.position(_integer(part, "start")))
@@ -155,7 +155,8 @@ def _annotation(element: Element, pyramid: Pyramid) -> Annotation:
         notes: list[str] = []
         located = [_locate(part, text, whole, notes) for part in contributor.iterchildren("part")]
         parts = _ordered([own for span in located if span and (own := passage.own(span))], notes)
-        matches.append(Match(number or None, parts, _attribute(contributor, "comment")))
+        lost_text = "" if parts else _wording(contributor)
+        matches.append(Match(number or None, parts, _attribute(contributor, "comment"), lost_text))
         repairs += [f"match with SCU {number}: {note}" if number else f"unmatched unit: {note}" for note in notes]
     return Annotation(pyramid, passage.text, tuple(matches), tuple(repairs))
 
@@ -181,6 +182,10 @@ def _ordered(spans: list[Span], notes: list[str]) -> tuple[Span, ...]:
     if len(parts) < len(spans):
         notes.append("overlapping parts were joined")
     return parts
+
+
+def _wording(contributor: Element) -> str:
+    return "...".join(_attribute(part, "label") for part in contributor.iterchildren("part"))
 
 
 def _text(element: Element) -> Text:

@@ -15,11 +15,12 @@ class Model:
 
 @dataclass(frozen=True)
 class Contributor:
-    """`model` is an index into the pyramid's models. Without parts, it still adds to its SCU's weight."""
+    """`model` is an index into the pyramid's models. Without parts, it still counts, and has its wording."""
 
     model: int
     parts: tuple[Span, ...]
     comment: str = ""
+    lost_text: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Match:
     scu: int | None
     parts: tuple[Span, ...]
     comment: str = ""
+    lost_text: str = ""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from xml.sax.saxutils import escape
 
-from annotator.ducview.records import Annotation, Pyramid, Span
+from annotator.ducview.records import Annotation, Contributor, Match, Pyramid
 
 _PYRAMID_DTD = """\
  <!ELEMENT pyramid (startDocumentRegEx?,text,scu*)>
@@ -63,7 +63,7 @@ def _pyramid(pyramid: Pyramid) -> Iterator[str]:
         if scu.contributors:
             yield f" <scu {_attributes(uid=scu.number, label=scu.label, comment=scu.comment)}>"
             for each in scu.contributors:
-                yield from _contributor(pyramid.models[each.model].text, starts[each.model], each.parts, each.comment)
+                yield from _contributor(each, pyramid.models[each.model].text, starts[each.model])
             yield " </scu>"
     yield "</pyramid>"
 
@@ -79,7 +79,7 @@ def _annotation(annotation: Annotation) -> Iterator[str]:
     for number, label in labels.items():
         yield f" <peerscu {_attributes(uid=number, label=label)}>"
         for match in matches[number]:
-            yield from _contributor(annotation.text, 0, match.parts, match.comment)
+            yield from _contributor(match, annotation.text, 0)
         yield " </peerscu>"
     yield "</annotation>"
 
@@ -90,12 +90,13 @@ def _text(text: str) -> Iterator[str]:
     yield " </text>"
 
 
-def _contributor(text: str, offset: int, parts: tuple[Span, ...], comment: str) -> Iterator[str]:
-    parts = parts or ((0, 0),)  # The DTD demands a part, so one with no span gets an empty one.
-    yield f"  <contributor {_attributes(label='...'.join(text[start:end] for start, end in parts), comment=comment)}>"
-    for start, end in parts:
-        place = {"start": offset + _units(text[:start]), "end": offset + _units(text[:end])}
-        yield f"   <part {_attributes(label=text[start:end], **place)}/>"
+def _contributor(unit: Contributor | Match, text: str, offset: int) -> Iterator[str]:
+    # The DTD demands a part, so a unit with no span gets an empty one.
+    parts = [(text[start:end], start, end) for start, end in unit.parts] or [(unit.lost_text, 0, 0)]
+    yield f"  <contributor {_attributes(label='...'.join(label for label, _, _ in parts), comment=unit.comment)}>"
+    for label, start, end in parts:
+        place = _attributes(start=offset + _units(text[:start]), end=offset + _units(text[:end]))
+        yield f"   <part {_attributes(label=label)} {place}/>"
     yield "  </contributor>"
 
 

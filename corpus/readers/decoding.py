@@ -1,10 +1,8 @@
 """From bytes to text that the database can hold."""
 
-import re
-
 from charset_normalizer import from_bytes
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+from corpus.entry import UNSTORABLE
 
 
 def decode(data: bytes) -> str | None:
@@ -14,5 +12,5 @@ def decode(data: bytes) -> str | None:
 
 
 def clean(text: str) -> str:
-    """Line ends become \\n. NUL, which PostgreSQL refuses, and half a surrogate pair become U+FFFD."""
-    return _UNSTORABLE.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))
+    """As `corpus.entry.clean_text`, but outer white space stays: offsets and line numbers count it."""
+    return UNSTORABLE.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))

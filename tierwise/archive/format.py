@@ -1,0 +1,135 @@
+"""The archive's format, which docs/archive.md describes. Every later Tierwise must read what this one writes.
+
+A new field or section may be added within a version, if it has a default. Any other change needs a new version, and a
+step in `load` that brings older rows up to date.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Model
+
+from annotator import models as work
+from corpus import models as corpus
+from corpus.readers.sources import Source
+from scoring.models import Score
+from summarizers.models import Provenance, Run
+
+FORMAT = "tierwise-archive"
+VERSION = 1
+FILE_NAME = "campaign.jsonl"
+
+_OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"format"\s*:\s*"%s"' % FORMAT.encode())
+
+
+@dataclass(frozen=True)
+class Section:
+    """The rows of one model. `path` leads from a row to its campaign, and `shapes` has the types of JSON fields."""
+
+    name: str
+    model: type[Model]
+    path: str
+    names: str
+    shapes: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def fields(self) -> list[str]:
+        return self.names.split()
+
+
+_IN_TOPIC = "topic__campaign"
+_WORK = "topic annotator state position seconds revision"
+
+# Each section comes after those that it refers to.
+SECTIONS = [
+    Section(
+        "campaign",
+        corpus.Campaign,
+        "pk",
+        "name description guidelines word_limit mode convention blind live_score help_share metric_options",
+        {"metric_options": dict[str, Any]},
+    ),
+    Section("topic", corpus.Topic, "campaign", "name title narrative group set"),
+    Section("document", corpus.Document, _IN_TOPIC, "topic name headline date text"),
+    Section("summary", corpus.Summary, _IN_TOPIC, "topic system kind text is_current selector named_limit"),
+    Section(
+        "pyramid",
+        work.Pyramid,
+        _IN_TOPIC,
+        f"{_WORK} name is_chosen is_draft frozen_as",
+        {"frozen_as": dict[str, str]},
+    ),
+    Section("pyramid_model", work.Pyramid.model_summaries.through, f"pyramid__{_IN_TOPIC}", "pyramid summary"),
+    Section("scu", work.SCU, f"pyramid__{_IN_TOPIC}", "pyramid number label comment stored_weight"),
+    Section("contributor", work.Contributor, f"summary__{_IN_TOPIC}", "scu summary comment lost_text"),
+    Section("contributor_part", work.Part, f"contributor__summary__{_IN_TOPIC}", "contributor start end"),
+    Section(
+        "annotation",
+        work.PeerAnnotation,
+        _IN_TOPIC,
+        f"{_WORK} pyramid summary is_adjudication assisted absent review",
+        {"absent": list[int], "review": list[int]},
+    ),
+    Section("match", work.Match, f"annotation__{_IN_TOPIC}", "annotation number scu origin comment lost_text"),
+    Section("match_part", work.MatchPart, f"match__annotation__{_IN_TOPIC}", "match start end"),
+    Section("rating_scale", work.RatingScale, "campaign", "metric title question low high low_label high_label"),
+    Section("rating", work.Rating, _IN_TOPIC, f"{_WORK} system summary values", {"values": dict[str, int | None]}),
+    Section(
+        "task",
+        work.TimedTask,
+        "campaign",
+        "name title kind instructions time_limit with_documents with_model systems",
+        {"systems": list[str]},
+    ),
+    Section("question", work.Question, _IN_TOPIC, "task topic text accepted", {"accepted": list[str]}),
+    Section("trial", work.Trial, _IN_TOPIC, f"{_WORK} task reading summary started deadline timed_out"),
+    Section("answer", work.Answer, f"trial__{_IN_TOPIC}", "trial question text is_right"),
+    Section(
+        "summarizer_run",
+        Run,
+        "campaign",
+        "system settings finished skipped",
+        {"settings": dict[str, Any], "skipped": list[str]},
+    ),
+    Section(
+        "provenance",
+        Provenance,
+        f"summary__{_IN_TOPIC}",
+        "summary run lines word_tree",
+        {"lines": list[dict[str, Any]], "word_tree": list[list[Any]]},
+    ),
+    Section("score", Score, _IN_TOPIC, "topic system metric value signature is_imported inputs"),
+    Section(
+        "change",
+        work.Change,
+        f"pyramid__{_IN_TOPIC} annotation__{_IN_TOPIC} rating__{_IN_TOPIC}",
+        "pyramid annotation rating revision annotator at seconds action description after before",
+        {"after": dict[str, Any], "before": dict[str, Any]},
+    ),
+]
+MEMBER = "member"
+
+Renumber = Callable[[type[Model], Any], int | None]
+
+
+def is_archive(source: Source) -> bool:
+    return _OPENING.match(source.data[:200]) is not None
+
+
+def renumbered(delta: Any, renumber: Renumber) -> Any:
+    """A change's `after` or `before`, with other ids for the summaries and annotations that it names."""
+    if isinstance(delta, list):
+        return [renumbered(each, renumber) for each in delta]
+    if not isinstance(delta, dict):
+        return delta
+    result = {key: renumbered(value, renumber) for key, value in delta.items()}
+    if isinstance(delta.get("model"), int):
+        result["model"] = renumber(corpus.Summary, delta["model"])
+    if isinstance(delta.get("models"), list):
+        result["models"] = [renumber(corpus.Summary, each) for each in delta["models"]]
+    if isinstance(delta.get("matches_to_return"), list):
+        moved = delta["matches_to_return"]
+        result["matches_to_return"] = [[renumber(work.PeerAnnotation, first), *rest] for first, *rest in moved]
+    return result

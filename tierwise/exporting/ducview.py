@@ -1,0 +1,54 @@
+"""A campaign's work as .pyr and .pan files, in NIST's layout."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from annotator.ducview import records
+from annotator.ducview.collection import pyramid_name
+from annotator.ducview.writer import write_annotation, write_pyramid
+from annotator.models import PeerAnnotation, Pyramid, State
+from corpus.models import Campaign
+from corpus.readers.nist_names import SummaryName, escape, summary_name
+from tierwise.exporting.stored_work import nist_name, stored_matches, stored_pyramids
+from tierwise.exporting.tables import ADJUDICATION
+
+
+def ducview_files(campaign: Campaign) -> Iterator[tuple[str, bytes]]:
+    """Every pyramid that has SCUs, and every finished annotation: a .pan cannot say that it is unfinished."""
+    pyramids = Pyramid.objects.filter(topic__campaign=campaign)
+    contents = stored_pyramids(pyramids)
+    taken: set[str] = set()
+    for pk, topic in pyramids.order_by("pk").values_list("pk", "topic__name"):
+        if contents[pk].scus:
+            contents[pk] = _with_models(contents[pk], topic)
+            yield _unused_path("allpyramids", f"{_stem(contents[pk], topic)}.pyr", taken), write_pyramid(contents[pk])
+
+    annotations = PeerAnnotation.objects.filter(topic__campaign=campaign, state=State.FINISHED)
+    matches = stored_matches(annotations)
+    for row in annotations.select_related("summary__topic__campaign").order_by("pk"):
+        pyramid = contents[row.pyramid_id]
+        if pyramid.scus:
+            name = nist_name(row.summary, ADJUDICATION if row.is_adjudication else row.annotator)
+            annotation = records.Annotation(pyramid, row.summary.text, tuple(matches[row.pk]))
+            yield _unused_path("allpans", f"{name}.pan", taken), write_annotation(annotation)
+
+
+def _with_models(pyramid: records.Pyramid, topic: str) -> records.Pyramid:
+    """SCUs from a table may have come with no models. They are scored as if there were as many as the top weight."""
+    top = max(1, *pyramid.weights.values())
+    blanks = tuple(records.Model(str(SummaryName(topic, 0, "X", f"model-{at + 1}")), "") for at in range(top))
+    return replace(pyramid, models=pyramid.models or blanks)
+
+
+def _stem(pyramid: records.Pyramid, topic: str) -> str:
+    authors = [name.system for model in pyramid.models if (name := summary_name(model.header))]
+    return escape(pyramid_name(topic, authors))
+
+
+def _unused_path(folder: str, name: str, taken: set[str]) -> str:
+    """A file's name carries meaning, so a second one of that name goes to a second folder. Case may not count."""
+    folders = (folder if number == 1 else f"{folder}-{number}" for number in count(1))
+    path = next(path for each in folders if (path := f"{each}/{name}").casefold() not in taken)
+    taken.add(path.casefold())
+    return path

@@ -1,0 +1,158 @@
+"""Peer annotations, from .pan files and from the `matches` table. Work done in Tierwise is never overwritten."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from annotator.ducview import records
+from annotator.ducview.collection import AnnotationFile, unused_name
+from annotator.models import Match, MatchPart, PeerAnnotation, State
+from corpus.errors import InputError
+from corpus.models import Summary
+from corpus.readers.records import MatchRecord, Note
+from tierwise.exporting.stored_work import stored_matches
+from tierwise.importing.plan import Plan
+from tierwise.importing.pyramids import Pyramids, Target
+from tierwise.importing.summaries import Summaries
+
+
+@dataclass
+class _Known:
+    row: PeerAnnotation
+    matches: Sequence[records.Match]
+
+    @property
+    def is_as_imported(self) -> bool:
+        return self.row.revision == 0 and self.row.user_id is None and self.row.is_finished
+
+
+class Annotations:
+    def __init__(self, plan: Plan, summaries: Summaries, pyramids: Pyramids) -> None:
+        self.plan = plan
+        self.summaries = summaries
+        self.pyramids = pyramids
+        self._stored: dict[tuple[int, int], list[_Known]] = defaultdict(list)
+        # Unsaved rows cannot be keys, so these go by identity.
+        self._planned: dict[tuple[int, int], list[_Known]] = defaultdict(list)
+        matches = stored_matches(plan.stored(PeerAnnotation))
+        for row in plan.stored(PeerAnnotation).order_by("pk"):
+            self._stored[row.pyramid_id, row.summary_id].append(_Known(row, matches[row.pk]))
+
+    def add_file(self, target: Target, file: AnnotationFile) -> None:
+        content = file.annotation
+        summary = self.summaries.with_text(target.topic, file.system, content.text)
+        others = self._others(target, summary)
+        namesake = next((other for other in others if other.row.annotator == file.annotator), None)
+        # A second annotation under one name gets a new name, by which it is known from then on.
+        renamed = file.annotator or "unnamed"
+        versions = [each for each in others if each is namesake or each.row.annotator.rpartition("-")[0] == renamed]
+        versions += (each for each in others if each.row.annotator == renamed)
+        if any(_units(each.matches) == _units(content.matches) for each in versions):
+            self.plan.keep(PeerAnnotation)
+        elif namesake and not namesake.is_as_imported:
+            self._leave(file.file)
+        elif missing := [each.scu for each in content.matches if each.scu and each.scu not in target.scus]:
+            raise InputError(f"{file.file}: SCU {missing[0]} has since been removed from pyramid {target.row.name}.")
+        else:
+            name = unused_name(renamed, {each.row.annotator for each in others}) if namesake else file.annotator
+            if namesake:
+                self.plan.warn(file.file, f"this peer has another annotation; this one is added as annotator {name}")
+            row = self._create(target, summary, name, content.matches, file.file)
+            self._add_matches(row, target, content.matches, content.text, file.file)
+            self.plan.report.repaired += (Note(file.file, repair) for repair in content.repairs)
+
+    def add_table(self, rows: list[MatchRecord]) -> None:
+        grouped: dict[tuple[str, str, str, str], list[MatchRecord]] = defaultdict(list)
+        for row in rows:
+            grouped[row.topic, row.system, row.pyramid, row.annotator].append(row)
+        for (topic, system, pyramid, annotator), answers in grouped.items():
+            place = answers[0].place
+            target = self.pyramids.named(topic, pyramid, place)
+            if (topic, system) not in self.summaries.current:
+                raise InputError(f"{place}: topic {topic} has no summary by {system}. Import it too, or fix the name.")
+            self._add_answers(
+                target, self.summaries.current[topic, system], annotator, _answers(target, answers), place
+            )
+
+    def _add_answers(self, target: Target, summary: Summary, name: str, answers: dict[int, bool], place: str) -> None:
+        matches = [records.Match(scu, ()) for scu, present in answers.items() if present]
+        absent = [scu for scu, present in answers.items() if not present]
+        known = next((other for other in self._others(target, summary) if other.row.annotator == name), None)
+        if known is None:
+            row = self._create(target, summary, name, matches, place)
+            row.absent = absent
+            self._add_matches(row, target, matches, "", place)
+        elif {each.scu for each in known.matches if each.scu} == {each.scu for each in matches}:
+            self.plan.keep(PeerAnnotation)
+        elif known.row.pk and known.is_as_imported and not any(each.parts for each in known.matches):
+            self._correct(known, target, answers, place)
+        else:
+            self._leave(place)
+
+    def _correct(self, known: _Known, target: Target, given: dict[int, bool], place: str) -> None:
+        """A table that was imported before has other answers now. Those that it does not repeat stay."""
+        before = dict.fromkeys(known.row.absent, False) | {each.scu: True for each in known.matches if each.scu}
+        if (answers := before | given) == before:
+            self.plan.keep(PeerAnnotation)
+            return
+        absent = sorted(scu for scu, present in answers.items() if not present)
+        self.plan.before_adding(partial(_clear, known.row, absent))
+        self.plan.report.updated["peer annotations"] += 1
+        matches = [records.Match(scu, ()) for scu, present in answers.items() if present]
+        self._add_matches(known.row, target, matches, "", place)
+
+    def _others(self, target: Target, summary: Summary) -> list[_Known]:
+        return [*self._stored[target.row.pk, summary.pk], *self._planned[id(target), id(summary)]]
+
+    def _leave(self, place: str) -> None:
+        self.plan.report.skipped.append(Note(place, "the campaign has another version of this annotation, which stays"))
+
+    def _create(
+        self, target: Target, summary: Summary, name: str, matches: Sequence[records.Match], place: str
+    ) -> PeerAnnotation:
+        topic = self.plan.topics[target.topic]
+        row = PeerAnnotation(topic=topic, pyramid=target.row, summary=summary, annotator=name, state=State.FINISHED)
+        self._planned[id(target), id(summary)].append(_Known(row, matches))
+        return self.plan.add(row, place)
+
+    def _add_matches(
+        self, annotation: PeerAnnotation, target: Target, matches: Sequence[records.Match], text: str, place: str
+    ) -> None:
+        for number, each in enumerate(matches, 1):
+            match = Match(
+                annotation=annotation,
+                number=number,
+                scu=target.scus[each.scu] if each.scu else None,
+                origin=Match.Origin.IMPORTED,
+                comment=each.comment,
+                lost_text=each.lost_text,
+            )
+            self.plan.add(match, place)
+            for start, end in each.parts:
+                self.plan.add(MatchPart(match=match, start=start, end=end, text=text[start:end]), place)
+
+
+def _answers(target: Target, rows: list[MatchRecord]) -> dict[int, bool]:
+    answers: dict[int, bool] = {}
+    for row in rows:
+        if row.scu not in target.scus:
+            raise InputError(
+                f"{row.place}: topic {row.topic} has no SCU {row.scu}. Import its pyramid first, or fix the number."
+            )
+        if answers.setdefault(row.scu, row.present) != row.present:
+            raise InputError(
+                f"{row.place}: another row has the opposite answer for SCU {row.scu} in {row.system} on {row.topic}. "
+                "If they are two people's answers, add a column annotator."
+            )
+    return dict(sorted(answers.items()))
+
+
+def _clear(annotation: PeerAnnotation, absent: list[int]) -> None:
+    if not PeerAnnotation.objects.filter(pk=annotation.pk, revision=0).update(absent=absent):
+        raise InputError(f"Someone changed an annotation of {annotation.topic} just now. Import the files again.")
+    annotation.matches.all().delete()
+
+
+def _units(matches: Sequence[records.Match]) -> Counter[tuple[int | None, tuple[records.Span, ...]]]:
+    return Counter((match.scu, match.parts) for match in matches)

@@ -1,0 +1,138 @@
+"""The rows that an import will write. They are made and checked with no lock held, then saved in one transaction."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import CharField, F, Model, QuerySet
+
+from annotator.models import (
+    SCU,
+    Change,
+    Contributor,
+    Match,
+    MatchPart,
+    Part,
+    PeerAnnotation,
+    Pyramid,
+    Rating,
+    RatingScale,
+)
+from corpus.errors import InputError
+from corpus.models import Campaign, Document, Summary, Topic
+from corpus.readers.nist_names import topic_name
+from corpus.readers.records import Note
+from scoring.models import Score
+from tierwise.importing.report import Report
+
+M = TypeVar("M", bound=Model)
+
+PyramidModel: Any = Pyramid.model_summaries.through
+BATCH_ROWS = 2000
+
+# Each model comes after those that it refers to. Those with a name are counted in the report.
+COUNTED: dict[type[Model], str] = {
+    Topic: "topics",
+    Document: "documents",
+    Summary: "summaries",
+    Pyramid: "pyramids",
+    PyramidModel: "",
+    SCU: "SCUs",
+    Contributor: "",
+    Part: "",
+    Change: "",
+    PeerAnnotation: "peer annotations",
+    Match: "matches",
+    MatchPart: "",
+    RatingScale: "rating scales",
+    Rating: "ratings",
+    Score: "scores",
+}
+
+
+class Plan:
+    def __init__(self, campaign: Campaign, report: Report) -> None:
+        self.campaign = campaign
+        self.report = report
+        self.topics = {topic.name: topic for topic in self.stored(Topic, "campaign")}
+        self.settings: dict[str, Any] = {}
+        self._new: dict[type[Model], list[Any]] = defaultdict(list)
+        self._changed: dict[tuple[type[Model], tuple[str, ...]], list[Any]] = defaultdict(list)
+        self._first: list[Callable[[], object]] = []
+
+    def stored(self, model: type[M], path: str = "topic__campaign") -> QuerySet[M]:
+        """The campaign's rows. A campaign that this import creates has none."""
+        rows = model._default_manager
+        return rows.filter(**{path: self.campaign}) if self.campaign.pk else rows.none()
+
+    def named(self, model: type[Model]) -> QuerySet[Any]:
+        """The campaign's rows, each with its `topic_name`."""
+        return self.stored(model).annotate(topic_name=F("topic__name"))
+
+    def topic(self, name: str, place: str) -> Topic:
+        """A name that the campaign does not know makes a topic."""
+        if name not in self.topics:
+            nist = topic_name(name)
+            sets = {"group": name[: -len("-A")], "set": nist.set} if nist and nist.set else {}
+            self.topics[name] = self.add(Topic(campaign=self.campaign, name=name, **sets), place)
+        return self.topics[name]
+
+    def add(self, row: M, place: str) -> M:
+        _check_lengths(row, place)
+        self._new[type(row)].append(row)
+        self._count(self.report.added, type(row))
+        return row
+
+    def update(self, row: Model, place: str, **values: object) -> None:
+        different = tuple(name for name, value in values.items() if getattr(row, name) != value)
+        for name in different:
+            setattr(row, name, values[name])
+        _check_lengths(row, place)
+        if row.pk and different:
+            self._changed[type(row), different].append(row)
+            self._count(self.report.updated, type(row))
+        elif row.pk:
+            self.keep(type(row))
+
+    def keep(self, model: type[Model]) -> None:
+        self._count(self.report.unchanged, model)
+
+    def before_adding(self, write: Callable[[], object]) -> None:
+        self._first.append(write)
+
+    def warn(self, place: str, message: str) -> None:
+        self.report.warnings.append(Note(place, message))
+
+    @transaction.atomic
+    def save(self) -> None:
+        for name, value in self.settings.items():
+            setattr(self.campaign, name, value)
+        self.campaign.save(update_fields=list(self.settings) if self.campaign.pk else None)
+        for write in self._first:
+            write()
+        for model in COUNTED:
+            model._default_manager.bulk_create(self._new[model], BATCH_ROWS)
+        for (model, fields), rows in self._changed.items():
+            model._default_manager.bulk_update(rows, fields, batch_size=100)
+
+    def _count(self, counts: dict[str, int], model: type[Model]) -> None:
+        if name := COUNTED[model]:
+            counts[name] += 1
+
+
+def _check_lengths(row: Model, place: str) -> None:
+    for name, most in _short_fields(type(row)):
+        if len(value := getattr(row, name)) > most:
+            raise InputError(
+                f"{place}: the {row._meta.verbose_name}'s {name}, “{value[:30]}…”, is over {most} characters long. "
+                "Shorten it, or check that the columns are the right ones."
+            )
+
+
+@cache
+def _short_fields(model: type[Model]) -> list[tuple[str, int]]:
+    return [
+        (each.name, each.max_length) for each in model._meta.fields if isinstance(each, CharField) and each.max_length
+    ]

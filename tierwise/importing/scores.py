@@ -1,0 +1,106 @@
+"""Scores from elsewhere, and NIST's ratings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from annotator.models import Rating, RatingScale, State
+from corpus.errors import InputError
+from corpus.readers.records import RatingRecord, ScoreRecord
+from scoring.metrics.catalog import METRICS
+from scoring.models import Score
+from tierwise.importing.plan import Plan
+from tierwise.importing.report import some
+from tierwise.importing.summaries import Key, Summaries
+
+IMPORTED_PREFIX = "imported-"
+_PYRAMID_METRICS = {"pyramid-modified", "pyramid-original", "pyramid-recall", "pyramid-auto"}
+_NIST_SCALES = {
+    "responsiveness": "Responsiveness",
+    "overall-responsiveness": "Overall responsiveness",
+    "quality-1": "Grammaticality",
+    "quality-2": "Non-redundancy",
+    "quality-3": "Referential clarity",
+    "quality-4": "Focus",
+    "quality-5": "Structure and coherence",
+}
+
+
+def plan_scores(plan: Plan, summaries: Summaries, records: list[ScoreRecord]) -> None:
+    if not records:
+        return
+    stored = {(row.topic_name, row.system, row.metric): row for row in plan.named(Score).filter(is_imported=True)}
+    ours = {*METRICS, *_PYRAMID_METRICS, *_NIST_SCALES}
+    ours |= set(plan.stored(RatingScale, "campaign").values_list("metric", flat=True))
+    ours |= set(plan.stored(Score).filter(is_imported=False).values_list("metric", flat=True).distinct())
+    seen: dict[tuple[str, str, str], ScoreRecord] = {}
+    for record in records:
+        metric = IMPORTED_PREFIX + record.metric if record.metric.removesuffix("-jk") in ours else record.metric
+        key = (record.topic, record.system, metric)
+        if (first := seen.setdefault(key, record)) is not record:
+            if first.metric == record.metric:
+                _refuse_rival(record.place, first.place, record.value != first.value)
+        elif key in stored:
+            plan.update(stored[key], record.place, value=record.value)
+        else:
+            topic = plan.topic(record.topic, record.place)
+            row = Score(topic=topic, system=record.system, metric=metric, value=record.value, is_imported=True)
+            row.signature = "imported"
+            plan.add(row, record.place)
+    _warn_of_orphans(plan, summaries, "scores", ((record.topic, record.system) for record in records))
+
+
+def plan_ratings(plan: Plan, summaries: Summaries, records: list[RatingRecord]) -> None:
+    _plan_scales(plan, records)
+    answers: dict[tuple[str, str, str], dict[str, RatingRecord]] = defaultdict(dict)
+    for record in records:
+        first = answers[record.topic, record.system, record.assessor].setdefault(record.scale, record)
+        _refuse_rival(record.place, first.place, record.value != first.value)
+    stored = {(row.topic_name, row.system, row.annotator): row for row in plan.named(Rating).filter(user=None)}
+    for (topic, system, assessor), given in answers.items():
+        place = next(iter(given.values())).place
+        values = {scale: record.value for scale, record in given.items()}
+        if row := stored.get((topic, system, assessor)):
+            # An answer that someone has corrected here stays.
+            plan.update(row, place, values=values | row.values if row.revision else row.values | values)
+        else:
+            summary = summaries.current.get((topic, system))
+            row = Rating(topic=plan.topic(topic, place), system=system, summary=summary, annotator=assessor)
+            row.values, row.state = values, State.FINISHED
+            plan.add(row, place)
+    for (topic, system, _), row in stored.items():
+        if row.summary_id is None and (topic, system) in summaries.current:
+            plan.update(row, topic, summary=summaries.current[topic, system])
+    _warn_of_orphans(plan, summaries, "ratings", ((topic, system) for topic, system, _ in answers))
+
+
+def _plan_scales(plan: Plan, records: list[RatingRecord]) -> None:
+    scales = {scale.metric: scale for scale in plan.stored(RatingScale, "campaign")}
+    for record in records:
+        if record.scale not in scales:
+            if not re.fullmatch(r"[a-z0-9-]+", record.scale):
+                raise InputError(f"{record.place}: the question must be a number.")
+            values = [each.value for each in records if each.scale == record.scale]
+            high = 5 if max(values) <= 5 else max(10, *values)
+            title = _NIST_SCALES.get(record.scale, record.scale)
+            new = RatingScale(campaign=plan.campaign, metric=record.scale, title=title, low=min(1, *values), high=high)
+            scales[record.scale] = plan.add(new, record.place)
+        scale = scales[record.scale]
+        if not scale.low <= record.value <= scale.high:
+            raise InputError(
+                f"{record.place}: {record.value} is outside the campaign's scale for {scale.metric}, "
+                f"{scale.low} to {scale.high}. Widen the scale first."
+            )
+
+
+def _refuse_rival(place: str, first: str, differs: bool) -> None:
+    if differs:
+        raise InputError(f"{place}: {first} has another value for the same summary and metric. Keep one of them.")
+
+
+def _warn_of_orphans(plan: Plan, summaries: Summaries, what: str, keys: Iterable[Key]) -> None:
+    if orphans := sorted(set(keys) - summaries.current.keys()):
+        plan.warn(
+            some(f"{system} on {topic}" for topic, system in orphans),
+            f"nobody supplied these summaries; their {what} are kept",
+        )

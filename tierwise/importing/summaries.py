@@ -1,0 +1,127 @@
+"""Summaries: which texts are new, and which of a system's texts is current."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import partial
+
+from corpus.entry import digest
+from corpus.errors import InputError
+from corpus.models import Summary
+from corpus.readers import limits
+from corpus.readers.records import SummaryRecord
+from corpus.text.words import count_words, cut_to_words
+from tierwise.importing.plan import BATCH_ROWS, Plan
+from tierwise.importing.topics import check_length
+
+Key = tuple[str, str]  # topic and system
+
+
+class Summaries:
+    """The campaign's summaries as they will be once the plan is saved."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.current: dict[Key, Summary] = {}
+        self._versions: dict[Key, dict[str, Summary]] = defaultdict(dict)
+        self._retired: list[int] = []
+        for row in plan.named(Summary).defer("text"):
+            self._versions[row.topic_name, row.system][row.digest] = row
+            if row.is_current:
+                self.current[row.topic_name, row.system] = row
+
+    def with_text(self, topic: str, system: str, text: str) -> Summary:
+        return self._versions[topic, system][digest(text)]
+
+    def models(self) -> dict[str, list[Summary]]:
+        found = defaultdict(list)
+        for (topic, _), row in sorted(self.current.items()):
+            if row.kind == Summary.Kind.MODEL:
+                found[topic].append(row)
+        return found
+
+    def add(self, plain: list[SummaryRecord], annotated: list[SummaryRecord], cut: bool) -> None:
+        """`annotated` has the texts inside DUCView files, those with the most work on them first."""
+        self._settle_word_limit([*plain, *annotated])
+        by_key: dict[Key, tuple[list[SummaryRecord], list[SummaryRecord]]] = defaultdict(lambda: ([], []))
+        for side, records in enumerate((plain, annotated)):
+            for record in records:
+                by_key[record.topic, record.system][side].append(record)
+        for key, (own_files, in_work) in by_key.items():
+            self._add_versions(key, own_files, in_work, cut)
+        for start in range(0, len(self._retired), BATCH_ROWS):
+            retired = Summary.objects.filter(pk__in=self._retired[start : start + BATCH_ROWS])
+            self.plan.before_adding(partial(retired.update, is_current=False))
+
+    def _settle_word_limit(self, records: list[SummaryRecord]) -> None:
+        """A campaign's first summaries give it the word limit in their names."""
+        named = {record.word_limit for record in records if record.word_limit}
+        if len(named) == 1 and not self.current and self.plan.campaign.word_limit is None:
+            self.plan.settings.setdefault("word_limit", named.pop())
+        self.plan.report.word_limit = self.plan.settings.get("word_limit", self.plan.campaign.word_limit)
+
+    def _add_versions(self, key: Key, plain: list[SummaryRecord], annotated: list[SummaryRecord], cut: bool) -> None:
+        _refuse_rival_rows(plain)
+        records = [*annotated, *sorted(plain, key=lambda record: record.place)]
+        kind = self._kind(key, records)
+        named = next((record for record in records if record.selector), records[0])
+        texts = {record.text: record for record in reversed(records)}
+        new = [record for record in records if digest(record.text) not in self._versions[key]]
+        best = annotated[0] if annotated else (new or records)[0]
+        if len(texts) > 1 and new:
+            self.plan.warn(best.place, f"{key[1]} on {key[0]} comes with {len(texts)} texts; this one is current")
+        current = self._within_limit(best, cut and not annotated) if kind == Summary.Kind.PEER else best
+        for text, record in (texts | {current.text: current}).items():
+            if digest(text) in self._versions[key]:
+                self.plan.keep(Summary)
+            else:
+                record = replace(record, kind=kind, selector=named.selector, word_limit=named.word_limit)
+                self._add_row(key, record, is_current=text == current.text)
+
+    def _within_limit(self, record: SummaryRecord, cut: bool) -> SummaryRecord:
+        limit = self.plan.report.word_limit
+        if not limit or (words := count_words(record.text)) <= limit:
+            return record
+        self.plan.report.over_limit.append((record.topic, record.system, words))
+        return replace(record, text=cut_to_words(record.text, limit).strip()) if cut else record
+
+    def _add_row(self, key: Key, record: SummaryRecord, is_current: bool) -> None:
+        previous = self.current.get(key)
+        row = Summary.build(
+            check_length(record.text, limits.SUMMARY_CHARACTERS, record.place),
+            topic=self.plan.topic(record.topic, record.place),
+            system=record.system,
+            kind=record.kind,
+            is_current=is_current,
+            selector=record.selector or (previous.selector if previous else ""),
+            named_limit=record.word_limit or (previous.named_limit if previous else None),
+        )
+        self._versions[key][row.digest] = self.plan.add(row, record.place)
+        if is_current:
+            self.current[key] = row
+            if previous:
+                self._retired.append(previous.pk)
+                self.plan.warn(record.place, "this text replaces an earlier one, whose work stays and is out of date")
+
+    def _kind(self, key: Key, records: list[SummaryRecord]) -> str:
+        places = {record.kind: record.place for record in records if record.kind}
+        if len(places) > 1:
+            raise InputError(
+                f"{places['peer']}: {key[1]} on {key[0]} is a peer here, and a model in {places['model']}. "
+                "Give one of them another name."
+            )
+        stored = self.current[key].kind if key in self.current else None
+        if stored and places and stored not in places:
+            self.plan.warn(records[0].place, f"the campaign has this system as a {stored}, which it stays")
+        return stored or next(iter(places), Summary.Kind.PEER.value)
+
+
+def _refuse_rival_rows(records: list[SummaryRecord]) -> None:
+    """Two texts for a summary within one table mean that a column is missing or mapped wrongly."""
+    first: dict[str, SummaryRecord] = {}
+    for record in records:
+        rival = first.setdefault(record.place.rpartition(", ")[0] or record.place, record)
+        if rival.text != record.text:
+            raise InputError(
+                f"{record.place}: {record.system} on {record.topic} has another text in {rival.place}. "
+                "Keep one of them, or give them different names."
+            )

@@ -1,0 +1,75 @@
+"""Topics and their documents."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from operator import attrgetter
+
+from corpus.errors import InputError
+from corpus.models import Document
+from corpus.readers import limits
+from corpus.readers.nist_names import topic_name
+from corpus.readers.records import DocumentRecord, Note, TopicRecord
+from tierwise.importing.plan import Plan
+from tierwise.importing.report import some
+
+_TOPIC_FIELDS = ("title", "narrative", "group", "set")
+
+
+def plan_topics(plan: Plan, records: list[TopicRecord]) -> None:
+    merged: dict[str, dict[str, str]] = defaultdict(dict)
+    for record in sorted(records, key=attrgetter("place")):
+        for name in _TOPIC_FIELDS:
+            value = check_length(getattr(record, name), limits.SUMMARY_CHARACTERS, record.place)
+            if value and merged[record.topic].setdefault(name, value) != value:
+                plan.warn(record.place, f"topic {record.topic} comes with two values of {name}; this one was not used")
+    for name, record in {record.topic: record for record in records}.items():
+        plan.update(plan.topic(name, record.place), record.place, **merged[name])
+
+
+def plan_documents(plan: Plan, records: list[DocumentRecord], topics: list[TopicRecord]) -> None:
+    """Call this once the other files have named their topics, since a folder can be named after any of them."""
+    listed = defaultdict(list)
+    for topic in topics:
+        for name in topic.documents:
+            listed[name].append(topic.topic)
+    if not records and not listed:
+        return
+    chosen: dict[tuple[str, str], DocumentRecord] = {}
+    homeless: Counter[str] = Counter()
+    for record in sorted(records, key=attrgetter("place")):
+        owners = [record.topic] if record.topic else _owners(plan, record, listed.get(record.name, []))
+        homeless[record.place] += not owners
+        for owner in owners:
+            if chosen.setdefault((owner, record.name), record).text != record.text:
+                plan.warn(record.place, f"topic {owner} has two documents named {record.name}; this one was not used")
+    for place in +homeless:
+        plan.report.skipped.append(Note(place, "it is in no topic's folder, and no topic file lists it"))
+
+    stored = {(row.topic_name, row.name): row for row in plan.named(Document)}
+    for (owner, name), record in chosen.items():
+        text = check_length(record.text, limits.DOCUMENT_CHARACTERS, record.place)
+        values = {"text": text, "date": record.date, "headline": record.headline}
+        if row := stored.get((owner, name)):
+            plan.update(row, record.place, **{field: value for field, value in values.items() if value})
+        else:
+            plan.add(Document(topic=plan.topic(owner, record.place), name=name, **values), record.place)
+    _report_missing(plan, topics, chosen.keys() | stored.keys())
+
+
+def check_length(text: str, most: int, place: str) -> str:
+    if len(text) > most:
+        raise InputError(f"{place}: the text has {len(text):,} characters, and the limit is {most:,}. Shorten it.")
+    return text
+
+
+def _owners(plan: Plan, record: DocumentRecord, listing: list[str]) -> list[str]:
+    nist = topic_name(record.folder)
+    folder = record.folder if record.folder in plan.topics or not nist else str(nist)
+    return sorted({*listing, folder} if folder in plan.topics or (nist and not listing) else set(listing))
+
+
+def _report_missing(plan: Plan, topics: list[TopicRecord], present: Iterable[tuple[str, str]]) -> None:
+    missing = sorted({(topic.topic, name) for topic in topics for name in topic.documents}.difference(present))
+    if missing:
+        names, owners = some(name for _, name in missing), some(dict.fromkeys(topic for topic, _ in missing))
+        plan.warn(f"topics {owners}", f"documents are listed that nobody supplied: {names}")

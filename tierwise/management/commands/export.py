@@ -1,0 +1,55 @@
+import io
+from argparse import ArgumentParser
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from corpus.errors import InputError
+from tierwise.exporting import catalog
+from tierwise.exporting.ducview import ducview_files
+from tierwise.exporting.output import print_table
+from tierwise.management.base import DatabaseCommand, campaign_named
+
+
+class Command(DatabaseCommand):
+    help = "Export a campaign's tables as CSV, its work as DUCView files, or all of it as an archive."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("campaign", metavar="CAMPAIGN")
+        parser.add_argument("what", metavar="WHAT", choices=catalog.EXPORTS, help=", ".join(catalog.EXPORTS))
+        parser.add_argument(
+            "--out", type=Path, metavar="PATH", help="a file, or for ducview a folder (default: standard output)"
+        )
+
+    def handle(self, *args: Any, campaign: str, what: str, out: Path | None, **options: Any) -> None:
+        row = campaign_named(campaign)
+        if out is None and catalog.EXPORTS[what].function:
+            print_table(catalog.table(row, what))
+            return
+        if out is None:
+            raise InputError(f"Say where the files go, as in --out {catalog.file_name(row, what)}.")
+        try:
+            if what == "ducview" and out.suffix.lower() != ".zip":
+                count = _write_folder(out, list(ducview_files(row)))
+                self.stderr.write(f"Wrote {count:,} files to {out}.", str)
+            else:
+                # All is computed first, so that a failure leaves an earlier export as it was.
+                catalog.write(row, what, content := io.BytesIO())
+                path = out / catalog.file_name(row, what) if out.is_dir() else out
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content.getbuffer())
+                self.stderr.write(f"Wrote {path}.", str)
+        except OSError as error:
+            raise InputError(f"{error.filename or out}: it cannot be written ({error.strerror}).") from None
+
+
+def _write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> int:
+    paths = {folder / name: content for name, content in files}
+    # They would be scored or imported along with the new ones.
+    if stale := [path for path in folder.glob("allp*/*.p[ay][nr]") if path not in paths]:
+        raise InputError(f"{stale[0]} is not part of this export. Empty the folder, or choose another.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, content in paths.items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content)
+    return len(paths)
