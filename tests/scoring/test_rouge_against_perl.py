@@ -21,7 +21,7 @@ OPTIONS = [
     "-n 2 -w 1.20 -2 3 -U -t 2 -f B -b 40",
     "-n 1 -x",
 ]
-WORDS = (
+WORDS = (  # noqa: SIM905
     "a the The of ferry ferries sank sink sinking were went geese U.S. don't e-mail - $5 3.5 1,000 . , (storm) "
     "café naïve Паром statement statements professional Jan a_b x"
 ).split()
