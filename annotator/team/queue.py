@@ -18,8 +18,19 @@ KINDS: dict[str, QuerySet[Any]] = {
     "annotation": PeerAnnotation.objects.filter(is_adjudication=False),
     "rating": Rating.objects.all(),
 }
-_PLAIN = {"batch": F("topic_id"), "name": F("topic__name"), "title": F("topic__title")}
-_PLAIN_FLAGS = {"to_review": Value(False), "on_hold": Value(False)}
+ACTIVITIES = {
+    "trial": "Timed task",
+    "pyramid": "Build the pyramid",
+    "annotation": "Annotate summaries",
+    "rating": "Rate summaries",
+}
+_USUAL_DETAILS = {
+    "batch": F("topic_id"),
+    "name": F("topic__name"),
+    "title": F("topic__title"),
+    "to_review": Value(False),
+    "on_hold": Value(False),
+}
 _DETAILS: dict[str, dict[str, Any]] = {
     # A trial's topic is part of its answer.
     "trial": {"batch": F("task_id"), "name": F("task__title"), "title": Value("")},
@@ -46,13 +57,22 @@ class Batch:
     """A person's work of one kind on one topic, or in one timed task."""
 
     kind: str
+    key: int
     name: str
     title: str
     entries: list[Entry]
 
     @property
+    def activity(self) -> str:
+        return ACTIVITIES[self.kind]
+
+    @property
     def finished(self) -> int:
         return sum(entry.state == State.FINISHED for entry in self.entries)
+
+    @property
+    def untouched(self) -> int:
+        return sum(entry.state == State.ASSIGNED for entry in self.entries)
 
     @property
     def to_review(self) -> int:
@@ -70,21 +90,21 @@ class Batch:
 def batches_of(campaign: Campaign, user: User) -> list[Batch]:
     batches: list[Batch] = []
     for kind, rows in KINDS.items():
-        details = {f"its_{name}": value for name, value in (_PLAIN | _PLAIN_FLAGS | _DETAILS.get(kind, {})).items()}
+        details = {f"its_{name}": value for name, value in (_USUAL_DETAILS | _DETAILS.get(kind, {})).items()}
         own = rows.filter(topic__campaign=campaign, user=user).annotate(**details).order_by("position", "pk")
         entries = defaultdict(list)
         for pk, state, batch, name, title, *flags in own.values_list("pk", "state", *details):
             entries[batch, name, title].append(Entry(kind, pk, reverse(kind, args=[campaign.pk, pk]), state, *flags))
-        batches += [Batch(kind, name, title, found) for (_, name, title), found in entries.items()]
+        batches += [Batch(kind, *about, found) for about, found in entries.items()]
     return batches
 
 
-def next_entry(batches: list[Batch], after: Work | None = None) -> Entry | None:
+def next_entry(batches: list[Batch], after: tuple[str, int] | None = None) -> Entry | None:
     entries = [entry for batch in batches for entry in batch.entries]
     keys = [(entry.kind, entry.pk) for entry in entries]
-    if after is None or (key := (kind_of(after), after.pk)) not in keys:
+    if after is None or after not in keys:
         return first_due(entries)
-    place = keys.index(key)
+    place = keys.index(after)
     return next((entry for entry in entries[place + 1 :] + entries[:place] if entry.is_due), None)
 
 
@@ -95,7 +115,7 @@ def first_due(entries: list[Entry]) -> Entry | None:
 
 def next_work(campaign: Campaign, user: User, after: Work | None = None) -> Work | None:
     """What to do now or, with `after`, what follows that. At the queue's end it goes round to what was skipped."""
-    entry = next_entry(batches_of(campaign, user), after)
+    entry = next_entry(batches_of(campaign, user), (kind_of(after), after.pk) if after else None)
     return KINDS[entry.kind].select_related("topic").filter(pk=entry.pk).first() if entry else None
 
 

@@ -1,0 +1,84 @@
+"""Who gets what, as plain values."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from random import Random
+
+
+@dataclass(frozen=True)
+class Item:
+    """A pyramid to build, or a summary to judge. `holders` have it already."""
+
+    key: int
+    topic: int
+    holders: frozenset[Hashable] = frozenset()
+
+
+Hands = dict[int, list[Item]]
+
+
+def to_each(items: Sequence[Item], people: Sequence[int]) -> Hands:
+    return {person: [item for item in items if person not in item.holders] for person in people}
+
+
+def evenly(items: Sequence[Item], people: Sequence[int], twice: int, chance: Random) -> Hands:
+    """Every item gets a holder and `twice` percent get two, counting those who have them already.
+
+    A topic stays with one person where that is even: they learn one pyramid, and their strictness falls on all systems
+    alike. Among equals, people earlier in `people` get more.
+    """
+    by_topic = defaultdict(list)
+    for item in chance.sample(items, len(items)):
+        by_topic[item.topic].append(item)
+    ordered = [item for of_topic in by_topic.values() for item in of_topic]
+    first = [item for item in ordered if not item.holders]
+    second = to_repeat(ordered, people, twice, chance)
+
+    hands: Hands = {person: [] for person in people}
+    held: set[tuple[int, int]] = set()
+    quota = math.ceil((len(first) + len(second)) / len(people))
+    readers: dict[tuple[int, bool], int] = {}
+    # Both copies of a topic's items are dealt before the next topic's, so that second readers get their turn early.
+    place = {topic: index for index, topic in enumerate(by_topic)}
+    copies = [(item, False) for item in first] + [(item, True) for item in second]
+    for item, is_second in sorted(copies, key=lambda copy: place[copy[0].topic]):
+        free = [person for person in people if person not in item.holders and (person, item.key) not in held]
+        person = readers.get((item.topic, is_second))
+        if person is None or person not in free or len(hands[person]) >= quota:
+            person = readers[item.topic, is_second] = min(free, key=lambda one: len(hands[one]))
+        hands[person].append(item)
+        held.add((person, item.key))
+    level(hands)
+    return hands
+
+
+def to_repeat(items: Sequence[Item], people: Sequence[int], twice: int, chance: Random) -> list[Item]:
+    """Taken at equal steps from a random start, so that every topic has its share."""
+    wanted = math.ceil(len(items) * twice / 100) - sum(len(item.holders) > 1 for item in items)
+    possible = [item for item in items if len(item.holders) < 2 <= len(item.holders.union(people))]
+    if wanted >= len(possible):
+        return possible
+    start = chance.randrange(len(possible)) if possible else 0
+    return [possible[(start + step * len(possible)) // wanted] for step in range(wanted)]
+
+
+def level(hands: Hands) -> None:
+    """Pass items from full hands to short ones until they differ by one at most, or nothing can move."""
+    while True:
+        rising = sorted(hands, key=lambda person: len(hands[person]))
+        pairs = ((giver, taker) for taker in rising for giver in reversed(rising))
+        for giver, taker in pairs:
+            if len(hands[giver]) > len(hands[taker]) + 1 and (item := passable(hands[giver], hands[taker], taker)):
+                hands[giver].remove(item)
+                hands[taker].append(item)
+                break
+        else:
+            return
+
+
+def passable(given: list[Item], taken: list[Item], taker: int) -> Item | None:
+    keys, topics = {item.key for item in taken}, Counter(item.topic for item in taken)
+    possible = (item for item in reversed(given) if item.key not in keys and taker not in item.holders)
+    return max(possible, key=lambda item: topics[item.topic], default=None)
