@@ -1,13 +1,16 @@
 """Settings. A laptop needs none; a server sets the environment variables that docs/hosting.md lists."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 
-import dj_database_url
 from csp.constants import NONE, SELF
+from django.http.request import split_domain_port
 
 from corpus.readers import limits
+from tierwise.api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from tierwise.home import data_folder, secret_key
+from tierwise.hosting import environment
 
 PACKAGE = Path(__file__).resolve().parent
 # The wheel carries templates/, static/ and fixtures/ inside the package; a checkout has them beside it.
@@ -15,8 +18,19 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 DATA_FOLDER = data_folder()
 
 DEBUG = False
-SECRET_KEY = secret_key(DATA_FOLDER)
+SECRET_KEY = os.environ.get("TIERWISE_SECRET_KEY") or secret_key(DATA_FOLDER)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+
+PUBLIC_URL = environment.public_url()
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(split_domain_port(PUBLIC_URL.netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.geturl()]
+if PUBLIC_URL and PUBLIC_URL.scheme == "https":
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = PUBLIC_URL.netloc
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "tierwise",
@@ -32,8 +46,13 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "axes",
+    "django_filters",
     "django_htmx",
     "django_tasks_db",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
 ]
 
 MIDDLEWARE = [
@@ -48,6 +67,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "tierwise.hosting.sizes.refuse_large_requests",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "tierwise.urls"
@@ -67,18 +88,7 @@ TEMPLATES = [
     },
 ]
 
-SQLITE = {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": DATA_FOLDER / "tierwise.sqlite3",
-    "CONN_MAX_AGE": None,
-    # Writers queue for the lock instead of failing, also behind a long import.
-    "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 120, "init_command": "PRAGMA journal_mode=WAL"},
-}
-DATABASES = {
-    "default": dj_database_url.config(conn_max_age=600, conn_health_checks=True)
-    if os.environ.get("DATABASE_URL")
-    else SQLITE
-}
+DATABASES = {"default": environment.database(DATA_FOLDER)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"}}
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
@@ -90,6 +100,15 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By name and address together: a lab shares an address, and a stranger should not be able to lock someone out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "hosting/locked_out.html"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -107,6 +126,9 @@ WHITENOISE_USE_FINDERS = True
 
 # A dropped folder arrives as one request. corpus.readers.limits has the limits that people are told.
 DATA_UPLOAD_MAX_NUMBER_FILES = DATA_UPLOAD_MAX_NUMBER_FIELDS = 2 * limits.FILES
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * limits.MEGABYTE
+# Room for each file's headers. Files stay in memory, since on disk each would hold a descriptor open.
+FILE_UPLOAD_MAX_MEMORY_SIZE = limits.UPLOAD_BYTES + 500 * limits.FILES
 
 TIME_ZONE = "UTC"
 USE_I18N = False
@@ -114,6 +136,13 @@ USE_I18N = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {"dated": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "filters": {"tidy": {"()": "tierwise.hosting.logs.Tidy"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated", "filters": ["tidy"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Protocol
 
 from django.db import Error, connection
@@ -50,7 +50,7 @@ class Heartbeat(threading.Thread):
 
     def __init__(self, job: Job) -> None:
         super().__init__(daemon=True)
-        self.row = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, cancel_requested=False)
+        self.row = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING)
         self.latest = (0, 0, "")
         self.cancelled = False
         self.over = threading.Event()
@@ -65,11 +65,10 @@ class Heartbeat(threading.Thread):
             try:
                 self.beat()
             except Error:
-                with suppress(Error):
-                    connection.close()
+                connection.close()
         connection.close()
 
     def beat(self) -> None:
         done, total, message = self.latest
-        if not self.row.update(done=done, total=total, message=clean_text(message), heartbeat=Now()):
-            self.cancelled = True
+        self.row.update(done=done, total=total, message=clean_text(message), heartbeat=Now())
+        self.cancelled = not self.row.filter(cancel_requested=False).exists()

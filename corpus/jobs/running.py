@@ -18,6 +18,9 @@ from corpus.outages import explain
 logger = logging.getLogger(__name__)
 
 CANCELLED = "Cancelled. Nothing was changed."
+INTERRUPTED = (
+    "The worker stopped before this job ended. A job saves all of its result or none, so you can run it again."
+)
 
 
 @transaction.atomic
@@ -63,6 +66,8 @@ def outcome(job: Job, heartbeat: Heartbeat) -> dict[str, Any]:
         result = import_string(job.function)(job.campaign, heartbeat.report, **job.arguments)
     except Cancelled:
         return {"state": Job.State.CANCELLED, "message": CANCELLED}
+    except SystemExit:
+        return {"state": Job.State.FAILED, "message": INTERRUPTED}
     except InputError as error:
         return {"state": Job.State.FAILED, "message": clean_text(str(error))}
     except Exception as error:

@@ -1,6 +1,8 @@
 from corpus.models.campaign import Campaign, Member, Role
 from corpus.models.job import Job, Upload, UploadedFile
+from corpus.models.link import Link
 from corpus.models.summary import Summary
+from corpus.models.token import Token
 from corpus.models.topic import Document, Topic
 
-__all__ = ["Campaign", "Document", "Job", "Member", "Role", "Summary", "Topic", "Upload", "UploadedFile"]
+__all__ = ["Campaign", "Document", "Job", "Link", "Member", "Role", "Summary", "Token", "Topic", "Upload", "UploadedFile"]

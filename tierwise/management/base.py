@@ -1,11 +1,10 @@
 from typing import Any
 
-from django.core.management import BaseCommand, call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand
 
 from corpus.errors import InputError
 from corpus.models import Campaign
+from tierwise.hosting.schema import migrate
 
 
 class DatabaseCommand(BaseCommand):
@@ -17,13 +16,6 @@ class DatabaseCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         migrate()
         return super().execute(*args, **options)
-
-
-def migrate() -> None:
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("createcachetable")
-        call_command("migrate", verbosity=0, skip_checks=True)
 
 
 def campaign_named(name: str) -> Campaign:

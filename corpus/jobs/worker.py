@@ -1,0 +1,94 @@
+"""The process that takes jobs from the queue, and clears up after workers that died."""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from typing import NoReturn
+
+from django.contrib.sessions.models import Session
+from django.db import Error, connection, transaction
+from django.db.models.functions import Now
+from django.utils.crypto import get_random_string
+from django_tasks_db.management.commands.db_worker import Worker
+from django_tasks_db.models import DBTaskResult
+
+from corpus.jobs.running import INTERRUPTED, run
+from corpus.models import Job, Upload
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.3
+SILENCE = timedelta(seconds=20)
+SECOND_CHANCE_SECONDS = 3
+KEPT = timedelta(days=1)
+
+
+def work() -> None:
+    worker = Worker(
+        queue_names=["*"],
+        excluded_queue_names=[],
+        backend_name="default",
+        worker_id=get_random_string(32),
+        batch=True,
+        interval=0,
+        max_tasks=None,
+        startup_delay=False,
+    )
+
+    def stop(*signal_and_frame: object) -> NoReturn:
+        worker.running = False
+        raise SystemExit
+
+    def take_jobs() -> None:
+        # Looking first spares SQLite's write lock while there is nothing to do.
+        if DBTaskResult.objects.ready().exists():
+            worker.run()
+
+    signal.signal(signal.SIGTERM, stop)
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, stop)
+    threading.Thread(target=repeat, args=[clear_up, 5, worker], daemon=True).start()
+    repeat(take_jobs, POLL_SECONDS, worker)
+
+
+def repeat(step: Callable[[], None], seconds: float, worker: Worker) -> None:
+    while worker.running:
+        try:
+            step()
+        except Error:
+            logger.exception("The worker cannot use the database, and will try again")
+            connection.close()
+            time.sleep(2)
+        time.sleep(seconds)
+
+
+def clear_up() -> None:
+    fail_silent_jobs()
+    # A worker can die between taking a task and starting its job. Queueing a job twice is harmless.
+    if not DBTaskResult.objects.ready().exists():
+        for job in Job.objects.filter(state=Job.State.WAITING, created__lt=Now() - SILENCE):
+            run.enqueue(job.pk)
+    for old in (
+        Upload.objects.filter(created__lt=Now() - KEPT),
+        DBTaskResult.objects.filter(started_at__lt=Now() - KEPT),
+        Session.objects.filter(expire_date__lt=Now()),
+    ):
+        if old.exists():
+            old.delete()
+
+
+def fail_silent_jobs() -> None:
+    running = Job.objects.filter(state=Job.State.RUNNING)
+    silent = dict(running.filter(heartbeat__lt=Now() - SILENCE).values_list("pk", "heartbeat"))
+    if not silent:
+        return
+    # On SQLite a long write holds up the heartbeats of live jobs too. Wait it out, and let them catch up.
+    with transaction.atomic():
+        pass
+    time.sleep(SECOND_CHANCE_SECONDS)
+    for pk, heartbeat in silent.items():
+        if running.filter(pk=pk, heartbeat=heartbeat).update(state=Job.State.FAILED, message=INTERRUPTED, ended=Now()):
+            logger.warning("Job %s lost its worker.", pk)

@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandParser
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from corpus.errors import InputError
+from tierwise.hosting.backup import write_backup
+from tierwise.hosting.schema import migrate, refuse_if_newer
+
+
+class Command(BaseCommand):
+    help = "Write a consistent copy of the whole site to one file, even while people work."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
+
+    def handle(self, *, file: Path, overwrite: bool, **options: Any) -> None:
+        if file.is_dir() or not file.parent.is_dir():
+            raise InputError(f"Cannot write {file}. Give the name of a file in a folder that exists.")
+        if file.exists() and not overwrite:
+            raise InputError(f"{file} exists. Choose another name, or add --overwrite.")
+        executor = MigrationExecutor(connection)
+        refuse_if_newer(executor, "The database")
+        # An older database is copied as it is, so that the version that made it can restore it.
+        if not executor.loader.applied_migrations:
+            migrate()
+        write_backup(file)
+        self.stdout.write(f"Backed up to {file} ({file.stat().st_size:,} bytes).")
