@@ -1,0 +1,54 @@
+"""The weight that an annotator is expected to find in a peer.
+
+It depends on the pyramid and the peer's text alone: not on any annotation, nor on the other peers.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from annotator.matching.features import Features, Wordings
+from annotator.matching.records import Unit
+from annotator.matching.vocabulary import Matrix
+from annotator.matching.weights import Weights, probability, shipped_weights
+from corpus.text.sentences import split_sentences
+from corpus.text.words import words
+
+_DIMINISHING = ("overlap_best", "related_best", "letters")
+_CUMULATIVE = ("all_words_best", "contrast", "own_words")
+
+
+class Estimator:
+    def __init__(self, units: Sequence[Unit], models: Sequence[str], weights: Weights | None = None) -> None:
+        self._wordings = Wordings(units, models)
+        self._formulas = weights or shipped_weights()
+        self._weights = np.array([unit.weight for unit in units])
+        self._has_contributors = np.array([bool(unit.contributors) for unit in units])
+
+    def presence(self, text: str) -> Matrix:
+        """For each SCU, the probability that the peer expresses it."""
+        if not words(text):
+            return np.zeros(len(self._weights))
+        features = peer_features(self._wordings, text)
+        with_spans, without = self._formulas.presence(features), self._formulas.presence_by_label(features)
+        # With nothing in common, what is left of the probability is only the formula's floor.
+        shares_something = features["related_best"] + features["letters"] > 0
+        return probability(np.where(self._has_contributors, with_spans, without)) * shares_something
+
+    def expected_weight(self, text: str) -> float:
+        """The expected value of the papers' D."""
+        return float(self.presence(text) @ self._weights)
+
+
+def peer_features(wordings: Wordings, text: str) -> Features:
+    """For each SCU, the evidence of the sentence that has most, and of all the sentences together."""
+    by_sentence = wordings.compare(split_sentences(text) or [""])
+    features = {name: values.max(axis=0) for name, values in by_sentence.items()}
+    features["number_missing"] = by_sentence["number_missing"].min(axis=0)
+    features["length"] = np.log(np.exp(by_sentence["length"]).sum(axis=0))
+    features["whole_text"] = wordings.compare([text])["related"][0]
+    for name in _DIMINISHING:
+        features[f"{name}_root"] = np.sqrt(features[name])
+    for name in _CUMULATIVE:
+        features[f"{name}_summed"] = np.linalg.norm(by_sentence[name].clip(min=0), axis=0)
+    return features

@@ -1,0 +1,81 @@
+"""Decisions on a sentence, carried to wherever the same words appear again."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from annotator.matching.clauses import without_dateline
+from annotator.matching.records import Decision, JudgedPeer, Span
+from corpus.text.sentences import sentence_spans
+from corpus.text.words import word_spans, words
+
+Wording = tuple[str, ...]
+
+
+class Precedents:
+    """Letter case, spacing, punctuation and a dateline may differ. Any other difference makes it a new sentence."""
+
+    def __init__(self, judged: Iterable[JudgedPeer]) -> None:
+        self._verdicts: dict[Wording, list[tuple[Decision, ...]]] = defaultdict(list)
+        for peer in judged:
+            for wording, verdict in _verdicts(peer):
+                self._verdicts[wording].append(verdict)
+
+    def find(self, text: str, sentence: Span) -> tuple[Decision, ...] | None:
+        """None for a new sentence, and no decisions for one in which nothing was marked.
+
+        Where annotations differ, the commonest set of SCUs is offered, and on a tie the latest.
+        """
+        wording, places = _words(text, sentence)
+        verdicts = self._verdicts.get(wording)
+        if not verdicts:
+            return None
+        votes = Counter(map(_scus, verdicts))
+        chosen = max(reversed(verdicts), key=lambda verdict: votes[_scus(verdict)])
+        return tuple(
+            Decision(each.scu, tuple((places[first][0], places[stop - 1][1]) for first, stop in each.parts))
+            for each in chosen
+        )
+
+
+def home_of(decision: Decision, sentences: Sequence[Span]) -> int:
+    """The index of the sentence that holds most of the decision's text."""
+    held = [sum(max(0, min(end, to) - max(start, at)) for start, end in decision.parts) for at, to in sentences]
+    return held.index(max(held))
+
+
+@lru_cache(maxsize=1024)
+def _verdicts(peer: JudgedPeer) -> list[tuple[Wording, tuple[Decision, ...]]]:
+    """Each sentence's words, with its decisions counted in words."""
+    # A match without a span could belong to any sentence, so none of them is known to be complete.
+    if not all(decision.parts for decision in peer.decisions):
+        return []
+    sentences = sentence_spans(peer.text)
+    homes = [home_of(decision, sentences) for decision in peer.decisions]
+    found = []
+    for index, sentence in enumerate(sentences):
+        wording, places = _words(peer.text, sentence)
+        here = (_in_words(each, places) for each, home in zip(peer.decisions, homes, strict=True) if home == index)
+        if wording:
+            found.append((wording, tuple(each for each in here if each.parts)))
+    return found
+
+
+def _in_words(decision: Decision, places: list[Span]) -> Decision:
+    starts, ends = [start for start, _ in places], [end for _, end in places]
+    runs: list[Span] = []
+    for start, end in sorted(decision.parts):
+        first, stop = max(bisect_right(ends, start), runs[-1][1] if runs else 0), bisect_left(starts, end)
+        if first < stop:
+            runs.append((first, stop))
+    return Decision(decision.scu, tuple(runs))
+
+
+def _words(text: str, sentence: Span) -> tuple[Wording, list[Span]]:
+    start, end = without_dateline(text, sentence)
+    return tuple(words(text[start:end])), [(start + at, start + to) for at, to in word_spans(text[start:end])]
+
+
+def _scus(verdict: tuple[Decision, ...]) -> frozenset[int]:
+    return frozenset(decision.scu for decision in verdict if decision.scu is not None)

@@ -1,0 +1,79 @@
+"""The views of a text that are compared: its words, their pairs, their letters and the words related to them."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import pairwise
+from pathlib import Path
+
+from annotator.matching.records import Span
+from corpus.text.stems import stem
+from corpus.text.stop_words import STOP_WORDS
+from corpus.text.words import word_spans, words
+
+RELATED_WORDS = Path(__file__).parent / "data" / "related_words.txt"
+
+_NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
+_DIGITS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), start=2)}
+# ROUGE's stop list drops these, yet an SCU often turns on one.
+_TELLING = "second third changes cause causes example different against around without jan feb aug sep oct nov dec"
+_STOP_WORDS = STOP_WORDS - {*_DIGITS, *_TELLING.split()}
+
+
+@dataclass(frozen=True)
+class Terms:
+    """`tokens` has the stem of every word in order, and `content` the stems that are not of stop words."""
+
+    tokens: tuple[str, ...]
+    content: frozenset[str]
+    letters: frozenset[str]
+    neighbours: frozenset[str]
+
+    @property
+    def pairs(self) -> frozenset[str]:
+        return frozenset(map(" ".join, pairwise(self.tokens)))
+
+
+@lru_cache(maxsize=2048)
+def terms(text: str) -> Terms:
+    found = words(text)
+    # A text of nothing but stop words still has to match itself.
+    content = [word for word in found if word not in _STOP_WORDS] or found
+    stems = list(map(_stem, content))
+    return Terms(
+        tokens=tuple(map(_stem, found)),
+        content=frozenset(stems),
+        letters=frozenset(letters for word in content for letters in _letters(word)),
+        neighbours=frozenset(
+            f"{min(one, other)} {max(one, other)}" for at, one in enumerate(stems) for other in stems[at + 1 : at + 5]
+        ),
+    )
+
+
+def content_words(text: str, span: Span) -> list[tuple[str, Span]]:
+    """The stem and the place in `text` of each content word in `span`."""
+    piece = text[slice(*span)]
+    found = terms(piece)
+    places = zip(found.tokens, word_spans(piece), strict=True)
+    return [(token, (span[0] + start, span[0] + end)) for token, (start, end) in places if token in found.content]
+
+
+def related(word: str) -> list[str]:
+    """The stems that WordNet puts near this one, such as `die` for `death`."""
+    return _related_words().get(word, "").split()
+
+
+@cache
+def _related_words() -> dict[str, str]:
+    lines = RELATED_WORDS.read_text("ascii").splitlines()
+    return {word: others for word, _, others in (line.partition(" ") for line in lines)}
+
+
+def _stem(word: str) -> str:
+    return _DIGITS.get(word) or stem(word)
+
+
+@lru_cache(maxsize=1 << 15)
+def _letters(word: str) -> tuple[str, ...]:
+    """Runs of four characters, which join what stems keep apart: Turkey and Turkish, or a word and its typo."""
+    padded = f" {word} "
+    return tuple(padded[start : start + 4] for start in range(max(1, len(padded) - 3)))

@@ -1,0 +1,156 @@
+"""Learn the weights from the evaluations with spans, and write them: `python -m benchmarks.matching.train`.
+
+REALSumm is left out.
+"""
+
+import json
+import random
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
+
+import numpy as np
+
+from annotator.matching.expected import peer_features
+from annotator.matching.features import Features, Wordings
+from annotator.matching.ranking import Matcher
+from annotator.matching.records import Unit
+from annotator.matching.reuse import home_of
+from annotator.matching.vocabulary import Matrix
+from annotator.matching.weights import WEIGHTS_FILE, Formula, Weights, probability
+from benchmarks.matching import datasets
+from benchmarks.matching.datasets import Topic
+from benchmarks.matching.fitting import add_rules, fit_sum, logistic, outranking
+from corpus.text.sentences import sentence_spans
+
+RULES = 60
+FALLING = {"number_missing", "usual_overlap", "behind_best", "same_as_unmatched"}
+FREE = {"length", "top_ranking", "top_overlap"}
+# How much a peer's total counts beside its single SCUs, when fitting presence.
+TOTALS = 5.0
+NOTHING = Formula(0, {})
+UNTRAINED = Weights(NOTHING, NOTHING, NOTHING, NOTHING)
+
+
+class Examples:
+    """A topic's sentences and peers with their features, which are worked out once for all folds."""
+
+    def __init__(self, topic: Topic) -> None:
+        self.topic = topic
+        self.peers = [peer for peer in topic.peers.values() if peer.text]
+        columns = {unit.number: column for column, unit in enumerate(topic.units)}
+        self.sentences: list[str] = []
+        self.present = np.zeros((len(self.peers), len(columns)))
+        owners, matched = [], []
+        for index, peer in enumerate(self.peers):
+            spans = sentence_spans(peer.text)
+            matched.append(np.zeros((len(spans), len(columns))))
+            for decision in peer.decisions:
+                if decision.scu is not None:
+                    self.present[index, columns[decision.scu]] = 1
+                    matched[-1][home_of(decision, spans), columns[decision.scu]] += bool(decision.parts)
+            self.sentences += [peer.text[start:end] for start, end in spans]
+            owners += [index] * len(spans)
+        self.owners, self.matched = np.array(owners), np.vstack(matched).clip(max=1)
+        copies = Counter(self.sentences)
+        # A sentence that many systems extracted is not as many independent examples.
+        self.weight = np.array([[copies[sentence] ** -0.5] * len(columns) for sentence in self.sentences])
+
+    def matcher(self, weights: Weights) -> Matcher:
+        return Matcher(self.topic.units, self.topic.models, [peer.text for peer in self.peers], weights)
+
+    @cached_property
+    def features(self) -> Features:
+        return self.matcher(UNTRAINED).features(self.sentences)
+
+    @cached_property
+    def by_peer(self) -> Features:
+        return self._by_peer(self.topic.units)
+
+    @cached_property
+    def by_peer_and_label(self) -> Features:
+        return self._by_peer([replace(unit, contributors=()) for unit in self.topic.units])
+
+    def _by_peer(self, units: list[Unit]) -> Features:
+        wordings = Wordings(units, self.topic.models)
+        return joined([peer_features(wordings, peer.text) for peer in self.peers])
+
+
+def train(examples: Sequence[Examples]) -> Weights:
+    presence = fit_presence(examples, joined([each.by_peer for each in examples]), penalty=200)
+    by_label = fit_presence(examples, joined([each.by_peer_and_label for each in examples]), penalty=1000)
+    return Weights(fit_ranking(examples), fit_suggestion(examples), presence, by_label)
+
+
+def fit_ranking(examples: Sequence[Examples]) -> Formula:
+    """From the sentences that have a match, since only those have a right order."""
+    kept = [(each, each.matched.any(axis=1)) for each in examples]
+    features = joined([{name: values[rows] for name, values in each.features.items()} for each, rows in kept])
+    widths = [len(each.topic.units) for each, rows in kept for _ in range(rows.sum())]
+    truth, weight = flat([each.matched[rows] for each, rows in kept]), flat([each.weight[rows] for each, rows in kept])
+    loss = outranking(truth, weight, np.repeat(np.arange(len(widths)), widths))
+    return add_rules(fit_sum(features, loss, 60, FALLING, FREE), features, loss, RULES)
+
+
+def fit_suggestion(examples: Sequence[Examples]) -> Formula:
+    """With rankings that did not see the topic, or it would trust them more than they deserve on a new one."""
+    groups = sorted({each.topic.group for each in examples})
+    halves = [[each for each in examples if each.topic.group in groups[start::2]] for start in (0, 1)]
+    rankings = [fit_ranking(half) for half in reversed(halves)]
+    ranked = [(each, ranking) for half, ranking in zip(halves, rankings, strict=True) for each in half]
+    truth, weight = flat([each.matched for each, _ in ranked]), flat([each.weight for each, _ in ranked])
+    loss = logistic(truth, weight)
+    evidence = [each.matcher(replace(UNTRAINED, ranking=ranking)).evidence(each.sentences) for each, ranking in ranked]
+    cold = fit_sum(joined(evidence), loss, 1, FALLING, FREE)
+
+    chance = random.Random(0)
+    recalled = []
+    for each, ranking in ranked:
+        matcher = each.matcher(replace(UNTRAINED, ranking=ranking, suggestion=cold))
+        for index in range(len(each.peers)):
+            others = each.peers[:index] + each.peers[index + 1 :]
+            known = matcher.remember(chance.sample(others, chance.randint(0, len(others))))
+            recalled.append(known.recall([each.sentences[row] for row in np.flatnonzero(each.owners == index)]))
+    return fit_sum(joined(evidence) | joined(recalled), loss, 10, FALLING, FREE)
+
+
+def fit_presence(examples: Sequence[Examples], features: Features, penalty: float) -> Formula:
+    """Gets single SCUs right, heavy ones above all, and also the differences between the totals of a topic's peers."""
+    truth = flat([each.present for each in examples])
+    tiers = [np.array([unit.weight for unit in each.topic.units]) for each in examples]
+    sizes = [len(each.peers) for each in examples]
+    topic = np.repeat(np.arange(len(examples)), sizes)
+    weight = flat([tiers[index] for index in topic])
+    peer = np.repeat(np.arange(len(topic)), [len(tiers[index]) for index in topic])
+    spread = np.array([(each.present @ tier).std() + 0.3 for each, tier in zip(examples, tiers, strict=True)])[topic]
+    singly = logistic(truth, weight / 2)
+
+    def loss(scores: Matrix) -> tuple[float, Matrix, Matrix]:
+        value, slope, curve = singly(scores)
+        chance = probability(scores)
+        error = np.bincount(peer, weight * (chance - truth)) / spread
+        error -= (np.bincount(topic, error) / sizes)[topic]
+        pull = (error / spread)[peer] * weight * chance * (1 - chance)
+        return value + TOTALS / 2 * error @ error, slope + TOTALS * pull, curve
+
+    return fit_sum(features, loss, penalty, FALLING, FREE)
+
+
+def flat(arrays: Sequence[Matrix]) -> Matrix:
+    return np.concatenate([array.ravel() for array in arrays])
+
+
+def joined(features: Sequence[Features]) -> Features:
+    return {name: flat([each[name] for each in features]) for name in features[0]}
+
+
+def as_json(weights: Weights) -> str:
+    """A weight or a rule to a line."""
+    text = json.dumps(asdict(weights), indent=2)
+    return re.sub(r"(?s)\[\n {8}\{.*?\n {6}\]", lambda rule: json.dumps(json.loads(rule[0])), text) + "\n"
+
+
+if __name__ == "__main__":
+    WEIGHTS_FILE.write_text(as_json(train([Examples(topic) for topic in datasets.with_spans()])))
