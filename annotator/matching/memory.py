@@ -50,7 +50,11 @@ class Memory:
         if len(self._sizes):
             popularity = np.log((self._matched.sum(axis=0) + 1) / (self._expected.sum(axis=0) + 1))
             for row, sentence in zip(rows, sentences, strict=True):
-                row[:] = (*self._neighbours(terms(sentence).content), *self._quoted(terms(sentence).content), popularity)
+                row[:] = (
+                    *self._neighbours(terms(sentence).content),
+                    *self._quoted(terms(sentence).content),
+                    popularity,
+                )
         return {name: rows[:, index] for index, name in enumerate(FEATURES)}
 
     def _neighbours(self, words: frozenset[str]) -> tuple[Matrix, ...]:

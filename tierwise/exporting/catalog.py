@@ -33,6 +33,11 @@ EXPORTS = {
         RESULTS, "Each finished annotation, with the figures behind its scores", "scoring.pyramids.pyramid_table"
     ),
     "scores": Export(RESULTS, "Every score of every summary, with its signature", "scoring.table.scores_table"),
+    "suggestions": Export(
+        RESULTS,
+        "The ten likeliest SCUs for each sentence of the peers that are not yet annotated",
+        "annotator.assistance.export.suggestions_table",
+    ),
     "topics": Export(DATA, "Titles, narratives, groups and sets", f"{_OWN}.topics"),
     "documents": Export(DATA, "The texts that were summarized", f"{_OWN}.documents"),
     "summaries": Export(DATA, "The current text of each model and peer", f"{_OWN}.summaries"),

@@ -1,0 +1,37 @@
+"""The `suggestions` export."""
+
+from collections.abc import Iterator
+
+from annotator.assistance.adviser import adviser_for
+from annotator.assistance.sources import annotations_of, settled
+from annotator.models import Pyramid, State, main_pyramids
+from corpus.models import Campaign, Summary
+from corpus.ordering import natural_key
+from corpus.tables import Cell, Table
+from corpus.text.sentences import sentence_spans
+
+COLUMNS = ("topic", "system", "pyramid", "start", "end", "scu", "rank", "probability")
+LISTED = 10
+
+
+def suggestions_table(campaign: Campaign) -> Table:
+    """For every peer that nobody has finished against its topic's main pyramid, given the peers that are finished."""
+    pyramids = main_pyramids(Pyramid.objects.filter(topic__campaign=campaign).select_related("topic")).values()
+    in_order = sorted(pyramids, key=lambda pyramid: natural_key(pyramid.topic.name))
+    return Table(COLUMNS, (row for pyramid in in_order for row in _rows(pyramid)))
+
+
+def _rows(pyramid: Pyramid) -> Iterator[tuple[Cell, ...]]:
+    annotations = annotations_of(pyramid)
+    finished = {each.summary_id for each in annotations if each.state == State.FINISHED}
+    current = pyramid.topic.summaries.filter(kind=Summary.Kind.PEER, is_current=True)
+    peers = [peer for peer in current if peer.pk not in finished]
+    if not peers or not (adviser := adviser_for(pyramid)):
+        return
+    known = adviser.matcher.remember(adviser.judged(settled(annotations)))
+    for peer in sorted(peers, key=lambda peer: natural_key(peer.system)):
+        sentences = sentence_spans(peer.text)
+        ranked = adviser.matcher.rank([peer.text[start:end] for start, end in sentences], known, LISTED)
+        for sentence, row in zip(sentences, ranked, strict=True):
+            for rank, (scu, chance) in enumerate(row, 1):
+                yield pyramid.topic.name, peer.system, pyramid.name, *sentence, scu, rank, chance

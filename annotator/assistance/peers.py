@@ -1,0 +1,71 @@
+"""Help with annotating a peer, as JSON-ready values. It only proposes: nothing here writes."""
+
+from typing import Any
+
+from annotator.assistance.adviser import Adviser, adviser_for
+from annotator.assistance.sources import annotations_of, open_to
+from annotator.matching.records import Decision, JudgedPeer, Span, Suggestion
+from annotator.matching.reuse import Precedents
+from annotator.models import PeerAnnotation
+from corpus.errors import InputError
+from corpus.text.sentences import sentence_spans
+
+SHOWN = 5
+
+
+def sentence_help(annotation: PeerAnnotation) -> list[dict[str, Any]]:
+    """For each sentence, the likeliest SCUs and the decision to reuse.
+
+    `reuse` is None for a new sentence, and an empty list for one that was judged to have nothing.
+    An annotation without help gets its sentences and nothing else.
+    """
+    text = annotation.summary.text
+    sentences = sentence_spans(text)
+    adviser, judged = _help_for(annotation)
+    suggestions = _suggest(adviser, judged, text, sentences)
+    precedents = Precedents(judged)
+    return [
+        {"start": start, "end": end, "suggestions": offered, "reuse": _reuse(precedents.find(text, (start, end)))}
+        for (start, end), offered in zip(sentences, suggestions, strict=True)
+    ]
+
+
+def selection_help(annotation: PeerAnnotation, start: int, end: int) -> list[dict[str, Any]]:
+    text = annotation.summary.text
+    check_selection(text, start, end)
+    return _suggest(*_help_for(annotation), text, [(start, end)])[0]
+
+
+def check_selection(text: str, start: int, end: int) -> None:
+    if not 0 <= start < end <= len(text):
+        raise InputError(f"The selection {start} to {end} is not inside the text, which has {len(text)} characters.")
+
+
+def _help_for(annotation: PeerAnnotation) -> tuple[Adviser | None, list[JudgedPeer]]:
+    if not annotation.assisted or not (adviser := adviser_for(annotation.pyramid)):
+        return None, []
+    return adviser, adviser.judged(open_to(annotation, annotations_of(annotation.pyramid)))
+
+
+def _suggest(
+    adviser: Adviser | None, judged: list[JudgedPeer], text: str, spans: list[Span]
+) -> list[list[dict[str, Any]]]:
+    if adviser is None:
+        return [[] for _ in spans]
+    offered = adviser.matcher.suggest(text, spans, adviser.matcher.remember(judged), SHOWN)
+    return [list(map(_suggestion, row)) for row in offered]
+
+
+def _suggestion(suggestion: Suggestion) -> dict[str, Any]:
+    return {
+        "scu": suggestion.scu,
+        "probability": round(suggestion.probability, 3),
+        "span": list(suggestion.span),
+        "words": list(map(list, suggestion.words)),
+    }
+
+
+def _reuse(decisions: tuple[Decision, ...] | None) -> list[dict[str, Any]] | None:
+    if decisions is None:
+        return None
+    return [{"scu": decision.scu, "parts": list(map(list, decision.parts))} for decision in decisions]

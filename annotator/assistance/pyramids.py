@@ -1,0 +1,48 @@
+"""Help with building a pyramid, as JSON-ready values. It reads no other pyramid, so builders stay independent."""
+
+from typing import Any
+
+from annotator.assistance.loading import as_units, models_of
+from annotator.assistance.peers import SHOWN, check_selection
+from annotator.edits.pyramid_store import scus_of
+from annotator.matching import drafting
+from annotator.matching.passages import parallel_passages
+from annotator.matching.ranking import Matcher
+from annotator.models import Pyramid
+from corpus.errors import InputError
+from corpus.models import Summary
+
+
+def selection_help(pyramid: Pyramid, summary: Summary | int, start: int, end: int) -> dict[str, Any]:
+    """The SCUs that a selection in one model may belong to, and the passages of the other models that say the same."""
+    models, scus = models_of(pyramid), scus_of(pyramid)
+    ids, texts = list(models), list(models.values())
+    model = summary.pk if isinstance(summary, Summary) else summary
+    if model not in models:
+        raise InputError(f"Summary {model} is not one of this pyramid's models.")
+    check_selection(models[model], start, end)
+
+    ranked = []
+    if scus:
+        matcher = Matcher(as_units(scus, models), texts)
+        (ranked,) = matcher.rank([models[model][start:end]], matcher.remember([]), len(scus))
+    # A model contributes to an SCU only once.
+    vacant = [pair for pair in ranked if all(each["model"] != model for each in scus[pair[0]]["contributors"])]
+    passages = parallel_passages(texts, ids.index(model), (start, end))
+    return {
+        "scus": [{"scu": scu, "probability": round(chance, 3)} for scu, chance in vacant[:SHOWN]],
+        "passages": [{"model": ids[passage.model], "span": list(passage.span)} for passage in passages],
+    }
+
+
+def draft(pyramid: Pyramid) -> list[dict[str, Any]]:
+    """SCUs for a person to correct, heaviest first."""
+    models = models_of(pyramid)
+    ids = list(models)
+    return [
+        {
+            "label": unit.label,
+            "contributors": [{"model": ids[each.model], "parts": [list(each.span)]} for each in unit.contributors],
+        }
+        for unit in drafting.draft(list(models.values()))
+    ]

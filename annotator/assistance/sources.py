@@ -1,0 +1,62 @@
+"""Whose decisions may shape the help that an annotator gets."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import OuterRef, Subquery
+
+from annotator.models import Match, PeerAnnotation, Pyramid, State
+
+_LAST_MATCH = Match.objects.filter(annotation=OuterRef("pk")).order_by("-number").values("pk")[:1]
+
+
+class Source(NamedTuple):
+    """One of a pyramid's annotations, in any state."""
+
+    pk: int
+    revision: int
+    summary_id: int
+    user_id: int | None
+    annotator: str
+    state: str
+    is_adjudication: bool
+    review: list[int]
+    last_match: int | None
+
+    @property
+    def version(self) -> tuple[int, int | None]:
+        """An import can replace an annotation's matches and leave its revision as it was."""
+        return self.revision, self.last_match
+
+    @property
+    def person(self) -> int | str:
+        return self.user_id or self.annotator
+
+
+def annotations_of(pyramid: Pyramid) -> list[Source]:
+    rows = PeerAnnotation.objects.filter(pyramid=pyramid).annotate(last_match=Subquery(_LAST_MATCH)).order_by("pk")
+    return list(map(Source._make, rows.values_list(*Source._fields)))
+
+
+def settled(annotations: Sequence[Source]) -> list[Source]:
+    """The finished work that is not up for review, with an adjudication in place of what it settled."""
+    finished = [each for each in annotations if each.state == State.FINISHED and not each.review]
+    adjudicated = {each.summary_id for each in finished if each.is_adjudication}
+    return [each for each in finished if each.is_adjudication or each.summary_id not in adjudicated]
+
+
+def open_to(annotation: PeerAnnotation, annotations: Sequence[Source]) -> list[Source]:
+    """Someone who shares any peer of this pyramid with another person learns only from their own work on it.
+
+    Hiding the shared peer alone would not do: its sentences recur in other peers, and a decision reused there
+    would come back as the annotator's own.
+    """
+    person = annotation.user_id or annotation.annotator
+    independent = [each for each in annotations if not each.is_adjudication]
+    people = defaultdict(set)
+    for each in independent:
+        people[each.summary_id].add(each.person)
+    if not annotation.is_adjudication and any(person in team and len(team) > 1 for team in people.values()):
+        annotations = [each for each in independent if each.person == person]
+    return [each for each in settled(annotations) if each.summary_id != annotation.summary_id]
