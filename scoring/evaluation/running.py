@@ -104,7 +104,7 @@ def _needs(name: str) -> str:
 def _warnings(plan: Plan, names: list[str], found: list[Result]) -> Iterator[str]:
     for needed, name in {_needs(name): name for name in names}.items():
         if lacking := len(plan.topics) - sum(1 for _ in plan.entries(name)):
-            yield f"{lacking:,} topic{pluralize(lacking)} without {needed} got no score that needs them."
+            yield f"The metrics that need {needed} skipped {lacking:,} topic{pluralize(lacking)} without them."
     for name, count in Counter(result.entry.metric for result in found if result.value is None).items():
         yield f"{name} has no value for {count:,} summar{pluralize(count, 'y,ies')}, where {COMPUTED[name].undefined}."
     if any(COMPUTED[name].details(plan.settings).get("tokenizer") == "classic" for name in names):

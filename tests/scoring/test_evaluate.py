@@ -90,7 +90,7 @@ def test_an_undefined_score_is_stored_as_none_with_the_reason(campaign, topic):
 
 def test_topics_without_models_are_reported(campaign, topic):
     ferry.make_topic(campaign, "X0002-A").summaries.filter(kind="model").delete()
-    assert run(campaign, "rouge-1").warnings == ["1 topic without models got no score that needs them."]
+    assert run(campaign, "rouge-1").warnings == ["The metrics that need models skipped 1 topic without them."]
 
 
 @pytest.mark.parametrize("metrics", [[], ["rouge-1"]])

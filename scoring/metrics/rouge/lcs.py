@@ -38,7 +38,7 @@ def count_lcs(comparison: Comparison, weight: float | None) -> Counts:
     sentence_sizes = run_values[texts.sentence_lengths]
     model_sizes = np.bincount(owners(texts.sentence_counts), sentence_sizes, len(texts.lengths))[models]
     peer_sizes = comparison.texts.lengths[peers]
-    return Counts(power(model_sizes, weight or 1), power(peer_sizes, weight or 1), np.concatenate(hits).astype(float))
+    return Counts(model_sizes.astype(float), power(peer_sizes, weight or 1), np.concatenate(hits).astype(float))
 
 
 def power(values: NDArray[Any], exponent: float) -> Floats:

@@ -50,19 +50,16 @@ class Scorer:
 
     def counts(self, measure: Measure) -> Counts:
         """For each case, the counts summed over its models, or those of its best model."""
-        counts = Counts(*(column[self._pairs] for column in measure.count(self._comparison)))
+        model_size, peer_size, hits = (column[self._pairs] for column in measure.count(self._comparison))
+        # The script weights a ROUGE-W model's size a second time, though not when it picks the best model.
+        counts = power(model_size, measure.weight), peer_size, hits
         cases = owners(self._model_counts)
         if not self.best_model:
             return Counts(*(np.bincount(cases, column).astype(float) for column in counts))
-        best = np.lexsort((-self._merit(counts, measure), cases))[bounds_of(self._model_counts)[:-1]]
+        recall = power(ratio(hits, model_size), 1 / measure.weight)
+        by_recall = np.lexsort((-(recall if measure.by_sentence else rounded(recall)), cases))
+        best = by_recall[bounds_of(self._model_counts)[:-1]]
         return Counts(*(column[best] for column in counts))
-
-    @staticmethod
-    def _merit(counts: Counts, measure: Measure) -> Floats:
-        """Recall as the script has it when it picks a model: rounded for grams, and with W's size weighted once."""
-        if not measure.by_sentence:
-            return rounded(ratio(counts.hits, counts.model_size))
-        return ratio(counts.hits, power(counts.model_size, 1 / measure.weight))
 
 
 def ratio(above: Floats, below: Floats) -> Floats:

@@ -42,7 +42,7 @@ def report(instances: Sequence[Instance], scorer: Scorer, options: Options) -> I
 
 
 def _totals(counts: Floats) -> list[list[str]]:
-    totals = counts.cumsum(axis=0)[-1].astype(int)
+    totals = (map(int, measure) for measure in counts.cumsum(axis=0)[-1].tolist())
     return [[f"M_count: {models} P_count: {peers} H_count: {hits}"] for models, peers, hits in totals]
 
 
