@@ -1,10 +1,10 @@
 """Tables as LaTeX, ready for a paper that loads booktabs."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from corpus.tables import Table
+from corpus.tables import Cell, Table
 
 _SYMBOLS = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -22,17 +22,18 @@ _SYMBOLS = {
     "—": "---",
     "×": r"$\times$",
     "†": r"$^\dagger$",
+    "‡": r"$^\ddagger$",
     "≥": r"$\geq$",
     "≤": r"$\leq$",
     "α": r"$\alpha$",
     "ρ": r"$\rho$",
     "τ": r"$\tau$",
     "Σ": r"$\Sigma$",
-    "●": r"$\bullet$",
 }
 _ESCAPES = str.maketrans(_SYMBOLS)
-# More rows than this do not fit on a page, and a float cannot break.
-_ROWS_ON_A_PAGE = 45
+# A float cannot break, and with more rows than this it would have to shrink too far.
+_ROWS_ON_A_PAGE = 75
+_COLUMNS_IN_HALF_A_PAGE = 4
 _WRAP_FROM = 40
 
 
@@ -45,17 +46,26 @@ class Formatted:
     bold: bool = False
 
 
+@dataclass(frozen=True)
+class Printed:
+    """A table whose cells may also be `Formatted`."""
+
+    columns: Sequence[str]
+    rows: Iterable[Sequence[Cell | Formatted]]
+
+
 def escape(text: str) -> str:
     printable = "".join(" " if unicodedata.category(character) == "Cc" else character for character in text)
     return " ".join(printable.split()).translate(_ESCAPES)
 
 
-def to_latex(table: Table, caption: str, label: str) -> str:
-    """Floats get three decimals. A table too wide for the line is scaled down, and a long one runs over pages."""
+def to_latex(table: Table | Printed, caption: str, label: str) -> str:
+    """Floats get three decimals, and a row of one cell is a heading. A large table shrinks, or runs over pages."""
+    width = len(table.columns)
     rows = [tuple(row) for row in table.rows]
-    alignment = "".join(_alignment([row[index] for row in rows]) for index in range(len(table.columns)))
+    alignment = "".join(_alignment([row[index] for row in rows if len(row) == width]) for index in range(width))
     head = [r"\toprule", _row(table.columns), r"\midrule"]
-    body = [*map(_row, rows), r"\bottomrule"]
+    body = [*(_row(row) if len(row) == width else _heading(row[0], width) for row in rows), r"\bottomrule"]
     title = rf"\caption{{{escape(caption)}}}\label{{tab:{label}}}"
     if len(rows) > _ROWS_ON_A_PAGE:
         lines = [
@@ -67,18 +77,24 @@ def to_latex(table: Table, caption: str, label: str) -> str:
             r"\end{longtable}}",
         ]
     else:
+        environment = "table*" if width > _COLUMNS_IN_HALF_A_PAGE else "table"
         lines = [
             r"% Needs \usepackage{booktabs,graphicx}",
-            r"\begin{table}[tbp]",
+            rf"\begin{{{environment}}}[tp]",
             r"\centering\small",
             title,
+            r"\resizebox*{!}{\ifdim\totalheight>0.85\textheight 0.85\textheight\else\totalheight\fi}{%",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{alignment}}}",
             *[*head, *body],
-            r"\end{tabular}}",
-            r"\end{table}",
+            r"\end{tabular}}}",
+            rf"\end{{{environment}}}",
         ]
     return "\n".join(lines) + "\n"
+
+
+def _heading(text: object, width: int) -> str:
+    return rf"\midrule\multicolumn{{{width}}}{{l}}{{\emph{{{_cell(text)}}}}} \\"
 
 
 def _alignment(cells: list[object]) -> str:

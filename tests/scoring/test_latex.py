@@ -4,13 +4,13 @@ import subprocess
 import pytest
 
 from corpus.tables import Table
-from scoring.latex import Formatted, to_latex
+from scoring.latex import Formatted, Printed, to_latex
 
 AWKWARD = ["[a]_b & 50% #1 {x} $y^2$ ~", r"\input{nothing}", "*Zürich <τ>\x00\n\nend"]
 
 
 def test_numbers_are_rounded_and_aligned_right():
-    table = Table(
+    table = Printed(
         ["System", "Mean", "n"], [["a", -0.12345, 3], ["b", Formatted("0.50", "[0.4, 0.6]", bold=True), None]]
     )
     lines = to_latex(table, "Means", "means").splitlines()

@@ -1,0 +1,32 @@
+"""Results kept in the database's cache for as long as the campaign's scores stay the same."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+from typing import TypeVar, cast
+
+from django.core.cache import cache
+
+from corpus.entry import digest
+from corpus.models import Campaign
+from scoring.table import fingerprint
+
+T = TypeVar("T")
+
+_A_WEEK = 7 * 24 * 3600
+# An upgrade may change what is stored.
+_VERSION = version("tierwise")
+
+
+@dataclass
+class Results:
+    campaign: Campaign
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        return fingerprint(self.campaign)
+
+    def remember(self, key: object, compute: Callable[[], T]) -> T:
+        name = "analysis:" + digest(repr((_VERSION, self._fingerprint, key)))
+        return cast(T, cache.get_or_set(name, compute, _A_WEEK))

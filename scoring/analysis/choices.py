@@ -1,0 +1,66 @@
+"""What the reader chose on a page. It all lives in the URL, so a view can be bookmarked and sent."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+from django.http import QueryDict
+
+Options = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Control:
+    kind: str
+    name: str
+    label: str
+    options: Options
+    chosen: Sequence[str]
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        """A template's `options.items` would find a system named "items"."""
+        return list(self.options.items())
+
+    @property
+    def is_short(self) -> bool:
+        return all(len(text) <= 6 for text in self.options.values())
+
+
+@dataclass
+class Choices:
+    """Reading a choice also adds its control to the page's form."""
+
+    query: QueryDict
+    controls: list[Control] = field(default_factory=list)
+    given: dict[str, list[str]] = field(default_factory=dict)
+    ignored: list[str] = field(default_factory=list)
+
+    def one(self, name: str, label: str, options: Options, default: str | None = None) -> str:
+        chosen = next(iter(self._read(name, options)), default or next(iter(options)))
+        if len(options) > 1:
+            self.controls.append(Control("one", name, label, options, [chosen]))
+        return chosen
+
+    def many(self, name: str, label: str, options: Options, default: Collection[str] = ()) -> list[str]:
+        """In the order of the options. The form sends an empty value too, so that none can be chosen."""
+        given = self._read(name, {"": "", **options})
+        chosen = [option for option in options if option in (given or default)]
+        self.controls.append(Control("many", name, label, options, chosen))
+        return chosen
+
+    def flag(self, name: str, label: str) -> bool:
+        chosen = self._read(name, {"yes": label})
+        self.controls.append(Control("flag", name, label, {}, chosen))
+        return bool(chosen)
+
+    def link(self, **changes: str | Iterable[str]) -> str:
+        """This page's query, with changes."""
+        return "?" + urlencode(self.given | changes, doseq=True)
+
+    def _read(self, name: str, options: Options) -> list[str]:
+        values = self.query.getlist(name)
+        self.ignored += [value for value in values if value and value not in options]
+        if known := [value for value in values if value in options]:
+            self.given[name] = known
+        return known

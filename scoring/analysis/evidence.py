@@ -1,0 +1,71 @@
+"""Which SCUs of a topic's main pyramid each system has, and in which words."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from annotator.models import MatchPart, PeerAnnotation, Pyramid, State
+from corpus.models import Campaign
+from scoring.pyramids import Annotated, WeighedPyramid, annotated, that_count, weigh
+
+
+@dataclass(frozen=True)
+class Unit:
+    number: int
+    label: str
+    weight: int
+
+
+@dataclass(frozen=True)
+class Peer:
+    """The annotations that make up a peer's score."""
+
+    annotations: list[Annotated]
+
+    @property
+    def summary_id(self) -> int:
+        return self.annotations[0].summary_id
+
+    @property
+    def score(self) -> float:
+        return sum(one.score.modified for one in self.annotations) / len(self.annotations)
+
+    def shares(self) -> dict[int, float]:
+        """For each SCU that was found, the share of the annotators who found it."""
+        votes = Counter(number for one in self.annotations for number in set(one.matches))
+        return {number: count / len(self.annotations) for number, count in votes.items()}
+
+    def spans(self, numbers: Collection[int]) -> list[tuple[int, int, int]]:
+        """Start, end and SCU number."""
+        parts = MatchPart.objects.filter(match__annotation__in=[one.id for one in self.annotations])
+        return [part for part in parts.values_list("start", "end", "match__scu__number") if part[2] in numbers]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    pyramid: WeighedPyramid
+    # Heaviest first.
+    units: list[Unit]
+    peers: dict[str, Peer]
+    # Systems whose scores rest only on another pyramid of the topic, with SCUs of its own.
+    elsewhere: list[str]
+
+
+def topic_evidence(campaign: Campaign, topic: int) -> Evidence | None:
+    pyramids = weigh(Pyramid.objects.filter(topic=topic), campaign.convention)
+    main = next((pyramid for pyramid in pyramids.values() if pyramid.is_main and pyramid.has_scores), None)
+    if not main:
+        return None
+    labels = dict(main.row.scus.values_list("number", "label"))
+    units = [Unit(number, labels.get(number, ""), weight) for number, weight in main.weights.items() if weight]
+    finished = annotated(PeerAnnotation.objects.filter(topic=topic, state=State.FINISHED), pyramids)
+    # DUCView files carry their own copy of the pyramid. One that differs only in weights has the same SCUs.
+    alike = {pk for pk, other in pyramids.items() if other is main or _same_units(other.row, labels)}
+    usable = that_count(one for one in finished if one.pyramid.row.pk in alike)
+    peers = {system: Peer(annotations) for (_, system), annotations in usable.items()}
+    elsewhere = sorted({one.system for one in finished} - peers.keys())
+    return Evidence(main, sorted(units, key=lambda unit: -unit.weight), peers, elsewhere)
+
+
+def _same_units(pyramid: Pyramid, labels: dict[int, str]) -> bool:
+    return dict(pyramid.scus.values_list("number", "label")) == labels

@@ -1,0 +1,87 @@
+"""Automatic metrics against people's judgements, as TAC's AESOP track reported them."""
+
+from itertools import product
+
+from corpus.tables import Cell, Table
+from scoring.analysis import defaults
+from scoring.analysis.asked import Asked
+from scoring.analysis.board import ALL_SETS, Board
+from scoring.analysis.exhibits import NO_NUMBER, Entry, Exhibit, Report, Sheet, TooLittle, label
+from scoring.analysis.exports import CORRELATION_COLUMNS
+from scoring.analysis.reports import correlating
+from scoring.stats.correlation import Pair
+
+_TRACKS = {"all": "AllPeers", "systems": "NoModels"}
+_MOST_BY_DEFAULT = 7
+
+
+def report(asked: Asked) -> Report:
+    whole = asked.board
+    correlating.need_two_metrics(whole)
+    method = correlating.choose_method(asked)
+    judgements = asked.choices.many(
+        "against", "Judgements", whole.titles, defaults.judgements(whole) or list(whole.scores)[:1]
+    )
+    metrics = asked.choices.many("metrics", "Metrics", whole.titles, _candidates(whole, judgements))
+    whole = whole.without(asked.left_out())
+    rows: dict[str, list[list[Entry]]] = {judgement: [] for judgement in judgements}
+    data: list[tuple[Cell, ...]] = []
+    estimates = []
+    for peers, topic_set in product(_TRACKS, whole.sets or [ALL_SETS]):
+        board = whole.in_set(topic_set) if peers == "all" else whole.in_set(topic_set).without_writers()
+        pairs = _pairs(board, peers, judgements, metrics)
+        found = method.correlate(board, list(pairs.values()))
+        estimates += found.values()
+        data += [
+            (topic_set, peers, method.level, method.coefficient, *pair, *vars(each).values())
+            for pair, each in found.items()
+        ]
+        cells = {
+            key: correlating.linked_cell(asked, method, pair, found[pair], set=topic_set, peers=peers)
+            for key, pair in pairs.items()
+        }
+        for judgement in judgements:
+            if counts := [found[pair].n for key, pair in pairs.items() if key[0] == judgement]:
+                track = _TRACKS[peers] if topic_set == ALL_SETS else f"Set {topic_set}, {_TRACKS[peers]}"
+                row = [cells.get((judgement, metric), NO_NUMBER) for metric in metrics]
+                rows[judgement].append([label(track), Entry(f"{max(counts):,}"), *row])
+    if not data:
+        raise TooLittle("Choose a judgement and another metric to test against it, or run an automatic metric first.")
+
+    titles = asked.board.titles
+    exhibit = Exhibit(
+        "aesop",
+        method.title,
+        f"NoModels has the systems alone. AllPeers adds the human writers, with jackknifed scores. {method.reading}",
+        Table(CORRELATION_COLUMNS, data),
+        Sheet(
+            [label("Peers"), Entry(method.unit.capitalize()), *(Entry(titles[metric]) for metric in metrics)],
+            [row for name, own in rows.items() if own for row in [[label(f"Against {titles[name]}")], *own]],
+            "matrix",
+        ),
+    )
+    lacking = [titles[metric] for metric in [*judgements, *metrics] if not whole.with_writers(metric)]
+    notices = [correlating.unscored_writers(lacking)] if lacking and whole.writers else []
+    return Report([exhibit], list(dict.fromkeys([*judgements, *metrics])), notices + correlating.cautions(estimates))
+
+
+def _candidates(board: Board, judgements: list[str]) -> list[str]:
+    """A researcher's own metrics, then those of the AESOP papers, then whatever else there is."""
+    others = [
+        metric for metric in defaults.plain(board) if metric not in judgements and not metric.startswith("pyramid")
+    ]
+    first = ("rouge-2", "rouge-su4", "polyu-sentence", "polyu-freq", "polyu-exp", "polyu-coverage")
+    others.sort(key=lambda metric: (metric not in board.imported, metric not in first))
+    return [*others[:_MOST_BY_DEFAULT], "pyramid-auto"]
+
+
+def _pairs(board: Board, peers: str, judgements: list[str], metrics: list[str]) -> dict[Pair, Pair]:
+    """For each cell of the table that can be filled, the forms of its two metrics to correlate."""
+    forms = {
+        metric: form
+        for metric in [*judgements, *metrics]
+        if (form := board.with_writers(metric) if peers == "all" else metric) in board.scores and form
+    }
+    return {
+        (a, b): (forms[a], forms[b]) for a, b in product(judgements, metrics) if a != b and a in forms and b in forms
+    }

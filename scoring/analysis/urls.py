@@ -1,0 +1,9 @@
+from django.urls import path
+
+from scoring.analysis import views
+
+urlpatterns = [
+    *(path(f"{name}/", views.dashboard, {"page": name}, name=name) for name in views.PAGES),
+    path("missed/", views.choose_topic, name="missed"),
+    path("topics/<int:topic>/analysis/", views.topic_analysis, name="topic-analysis"),
+]

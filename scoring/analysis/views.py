@@ -1,0 +1,112 @@
+"""Each dashboard is a function from choices to a report. This shows the report, or one part of it as a file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from corpus.access import Right, requires
+from corpus.models import Campaign
+from corpus.tables import csv_download
+from scoring.analysis.asked import Asked
+from scoring.analysis.cache import Results
+from scoring.analysis.choices import Choices
+from scoring.analysis.exhibits import Exhibit, Report, TooLittle
+from scoring.analysis.plots.canvas import as_pdf, as_svg
+from scoring.analysis.reports import aesop, all_pairs, compare, leaderboard, matrix, missed, scatter, stability
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    lead: str
+    report: Callable[[Asked], Report]
+    tabs: tuple[tuple[str, str], ...] = ()
+    template: str = "analysis/report.html"
+
+
+_PAIRS = (("compare", "Two systems"), ("all-pairs", "All pairs"))
+_METRICS = (("correlations", "Matrix"), ("aesop", "Against people’s judgements"), ("scatter", "Two metrics"))
+PAGES = {
+    "leaderboard": Page("Leaderboard", "Which system is best, and how sure is that?", leaderboard.report),
+    "compare": Page("Two systems", "Is one really better, and why?", compare.report, _PAIRS, "analysis/compare.html"),
+    "all-pairs": Page("All pairs", "Which differences between systems are real?", all_pairs.report, _PAIRS),
+    "correlations": Page("Correlations", "Which metrics tell the same story?", matrix.report, _METRICS),
+    "aesop": Page("Correlations", "Which metrics can stand in for people?", aesop.report, _METRICS),
+    "scatter": Page("Correlations", "Where do two metrics disagree?", scatter.report, _METRICS),
+    "stability": Page("Is it enough?", "Would other topics or other models change the ranking?", stability.report),
+}
+_TOPIC = Page("What is missed", "Which content do the systems find, and which do they all miss?", missed.nothing_yet)
+
+
+@requires(Right.READ)
+def dashboard(request: HttpRequest, campaign: Campaign, page: str) -> HttpResponse:
+    return _respond(request, campaign, PAGES[page])
+
+
+@requires(Right.READ)
+def topic_analysis(request: HttpRequest, campaign: Campaign, topic: int) -> HttpResponse:
+    found = get_object_or_404(campaign.topics, pk=topic)
+    title = f"{found.name}: {found.title}" if found.title else found.name
+    page = replace(_TOPIC, title=title, report=partial(missed.report, topic=found), template="analysis/topic.html")
+    return _respond(request, campaign, page)
+
+
+@requires(Right.READ)
+def choose_topic(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    """Leads to the topic named in the query, or else to the first one with a pyramid."""
+    topics = missed.with_pyramids(campaign)
+    chosen = next((each for each in topics if each.name == request.GET.get("topic")), next(iter(topics), None))
+    return redirect("topic-analysis", campaign.pk, chosen.pk) if chosen else _respond(request, campaign, _TOPIC)
+
+
+def _respond(request: HttpRequest, campaign: Campaign, page: Page) -> HttpResponse:
+    asked = Asked(Results(campaign), Choices(request.GET))
+    if "download" in request.GET:
+        return _download(page, asked, request.GET["download"])
+    body = asked.results.remember((request.get_full_path(), campaign.can_manage), partial(_body, request, page, asked))
+    return render(request, "analysis/page.html", {"page": page, "body": body})
+
+
+def _body(request: HttpRequest, page: Page, asked: Asked) -> str:
+    """All that the page shows of the campaign. It is cached, so it knows nothing of the reader but the role."""
+    context: dict[str, object] = {"campaign": asked.campaign, "choices": asked.choices}
+    try:
+        report = page.report(asked)
+    except TooLittle as reason:
+        context["too_little"] = str(reason)
+    else:
+        metrics = [(asked.board.about[m], asked.board.signatures[m], asked.board.stale[m]) for m in report.metrics]
+        context |= {"report": report, "metrics": metrics, **report.extras}
+    tabs = [(asked.url(name), title) for name, title in page.tabs]
+    context["tabs"] = [(url, title, url.partition("?")[0] == request.path) for url, title in tabs]
+    return render_to_string(page.template, context)
+
+
+def _download(page: Page, asked: Asked, file: str) -> HttpResponse:
+    name, _, kind = file.rpartition(".")
+    try:
+        exhibit = next(exhibit for exhibit in page.report(asked).exhibits if exhibit.name == name)
+    except (TooLittle, StopIteration):
+        raise Http404 from None
+    content, content_type = _file(exhibit, kind)
+    disposition = content_disposition_header(True, f"{slugify(asked.campaign.name) or 'tierwise'}-{name}.{kind}")
+    return HttpResponse(content, content_type=content_type, headers={"Content-Disposition": disposition})
+
+
+def _file(exhibit: Exhibit, kind: str) -> tuple[bytes | str, str]:
+    match kind:
+        case "csv":
+            return csv_download(exhibit.data), "text/csv; charset=utf-8"
+        case "tex":
+            return exhibit.latex(), "application/x-tex; charset=utf-8"
+        case "svg" if exhibit.plot:
+            return as_svg(exhibit.plot), "image/svg+xml"
+        case "pdf" if exhibit.plot:
+            return as_pdf(exhibit.plot), "application/pdf"
+    raise Http404
