@@ -1,8 +1,9 @@
 """Which SCUs of a topic's main pyramid each system has, and in which words."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from annotator.models import MatchPart, PeerAnnotation, Pyramid, State
 from corpus.models import Campaign
@@ -35,10 +36,12 @@ class Peer:
         votes = Counter(number for one in self.annotations for number in set(one.matches))
         return {number: count / len(self.annotations) for number, count in votes.items()}
 
-    def spans(self, numbers: Collection[int]) -> list[tuple[int, int, int]]:
-        """Start, end and SCU number."""
+    def spans(self, units: Sequence[Unit]) -> list[tuple[int, int, str]]:
+        """Start, end and label of each stretch of the text that expresses one of the SCUs."""
+        labels = {unit.number: unit.label or f"SCU {unit.number}" for unit in units}
         parts = MatchPart.objects.filter(match__annotation__in=[one.id for one in self.annotations])
-        return [part for part in parts.values_list("start", "end", "match__scu__number") if part[2] in numbers]
+        found = parts.values_list("start", "end", "match__scu__number")
+        return [(start, end, labels[number]) for start, end, number in found if number in labels]
 
 
 @dataclass(frozen=True)
@@ -69,3 +72,12 @@ def topic_evidence(campaign: Campaign, topic: int) -> Evidence | None:
 
 def _same_units(pyramid: Pyramid, labels: dict[int, str]) -> bool:
     return dict(pyramid.scus.values_list("number", "label")) == labels
+
+
+def pieces(text: str, spans: Sequence[tuple[int, int, str]]) -> list[tuple[str, str]]:
+    """The whole text, cut wherever a span starts or ends, with the labels that cover each piece."""
+    cuts = sorted({0, len(text), *(edge for start, end, _ in spans for edge in (start, end))})
+    return [
+        (text[left:right], "; ".join(dict.fromkeys(label for start, end, label in spans if start <= left < end)))
+        for left, right in pairwise(cuts)
+    ]

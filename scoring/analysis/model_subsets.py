@@ -7,6 +7,7 @@ import numpy as np
 
 from corpus.models import Campaign, Summary
 from scoring.analysis.board import Board
+from scoring.evaluation.choices import settings_of
 from scoring.metrics.pyramid import Tiers
 from scoring.metrics.rouge.measures import measure_named
 from scoring.metrics.rouge.scores import Case, Scorer, ratio
@@ -58,7 +59,7 @@ def _smaller_pyramid(pyramid: WeighedPyramid, chosen: tuple[int, ...]) -> Tiers 
 
 
 def _rouge_scorers(campaign: Campaign, board: Board, metric: str) -> list[ModelScorer]:
-    settings = Settings()
+    settings = settings_of(campaign)
     peers: dict[int, dict[int, str]] = defaultdict(dict)
     models: dict[int, list[str]] = defaultdict(list)
     row_of = {system: row for row, system in enumerate(board.systems)}

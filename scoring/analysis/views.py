@@ -18,14 +18,24 @@ from scoring.analysis.cache import Results
 from scoring.analysis.choices import Choices
 from scoring.analysis.exhibits import Exhibit, Report, TooLittle
 from scoring.analysis.plots.canvas import as_pdf, as_svg
-from scoring.analysis.reports import aesop, all_pairs, compare, leaderboard, matrix, missed, scatter, stability
+from scoring.analysis.reports import (
+    aesop,
+    all_pairs,
+    compare,
+    leaderboard,
+    matrix,
+    missed,
+    scatter,
+    stability,
+    wordings,
+)
 
 
 @dataclass(frozen=True)
 class Page:
     title: str
     lead: str
-    report: Callable[[Asked], Report]
+    report: Callable[..., Report]
     tabs: tuple[tuple[str, str], ...] = ()
     template: str = "analysis/report.html"
 
@@ -41,7 +51,11 @@ PAGES = {
     "scatter": Page("Correlations", "Where do two metrics disagree?", scatter.report, _METRICS),
     "stability": Page("Is it enough?", "Would other topics or other models change the ranking?", stability.report),
 }
-_TOPIC = Page("What is missed", "Which content do the systems find, and which do they all miss?", missed.nothing_yet)
+_NO_TOPIC = Page("What is missed", "Which content do the systems find, and which do they all miss?", missed.nothing_yet)
+TOPIC_PAGES = {
+    "topic-analysis": Page("", _NO_TOPIC.lead, missed.report, template="analysis/topic.html"),
+    "wordings": Page("", "Does it say what the models say?", wordings.report, template="analysis/wordings.html"),
+}
 
 
 @requires(Right.READ)
@@ -50,11 +64,11 @@ def dashboard(request: HttpRequest, campaign: Campaign, page: str) -> HttpRespon
 
 
 @requires(Right.READ)
-def topic_analysis(request: HttpRequest, campaign: Campaign, topic: int) -> HttpResponse:
+def topic_analysis(request: HttpRequest, campaign: Campaign, topic: int, page: str) -> HttpResponse:
     found = get_object_or_404(campaign.topics, pk=topic)
     title = f"{found.name}: {found.title}" if found.title else found.name
-    page = replace(_TOPIC, title=title, report=partial(missed.report, topic=found), template="analysis/topic.html")
-    return _respond(request, campaign, page)
+    about = TOPIC_PAGES[page]
+    return _respond(request, campaign, replace(about, title=title, report=partial(about.report, topic=found)))
 
 
 @requires(Right.READ)
@@ -62,7 +76,7 @@ def choose_topic(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     """Leads to the topic named in the query, or else to the first one with a pyramid."""
     topics = missed.with_pyramids(campaign)
     chosen = next((each for each in topics if each.name == request.GET.get("topic")), next(iter(topics), None))
-    return redirect("topic-analysis", campaign.pk, chosen.pk) if chosen else _respond(request, campaign, _TOPIC)
+    return redirect("topic-analysis", campaign.pk, chosen.pk) if chosen else _respond(request, campaign, _NO_TOPIC)
 
 
 def _respond(request: HttpRequest, campaign: Campaign, page: Page) -> HttpResponse:

@@ -38,6 +38,10 @@ EXPORTS = {
         "The ten likeliest SCUs for each sentence of the peers that are not yet annotated",
         "annotator.assistance.export.suggestions_table",
     ),
+    "systems": Export(RESULTS, "Each system’s means, with intervals", "scoring.analysis.exports.systems_table"),
+    "correlations": Export(
+        RESULTS, "How each pair of metrics agrees, with intervals", "scoring.analysis.exports.correlations_table"
+    ),
     "topics": Export(DATA, "Titles, narratives, groups and sets", f"{_OWN}.topics"),
     "documents": Export(DATA, "The texts that were summarized", f"{_OWN}.documents"),
     "summaries": Export(DATA, "The current text of each model and peer", f"{_OWN}.summaries"),

@@ -64,8 +64,8 @@ def report(asked: Asked) -> Report:
                 for rank, (system, mean, row) in enumerate(zip(systems, means(scores), shades, strict=True), 1)
             ],
         ),
-        finding=f"{(shades == 1).sum():,} of {formats.counted(tested, 'pair')} differ after Westfall and Young’s correction"
-        f" of the paired permutation tests. Without it, {(shades > 0).sum():,} would.",
+        finding=f"{(shades == 1).sum():,} of {formats.counted(tested, 'pair')} differ in permutation tests"
+        f" with Westfall and Young’s correction. Without it, {(shades > 0).sum():,} would.",
     )
     notices = [f"The grid shows the best {_MOST_IN_GRID} systems. The CSV has them all."]
     return Report([exhibit], [metric], notices if len(systems) > _MOST_IN_GRID else [])

@@ -123,7 +123,7 @@ def _tests(asked: Asked, board: Board, metric: str, systems: tuple[str, str], du
 
 def _finding(found: Comparison, ahead: str, behind: str) -> str:
     if found.permutation_p is None:
-        return f"There is too little to tell: a test needs {MIN_TEST_TOPICS} common topics, and these have {found.difference.n}."
+        return f"Too little to tell: a test needs {MIN_TEST_TOPICS} common topics, and these have {found.difference.n}."
     if found.permutation_p < ALPHA:
         return f"System {ahead} is better than {behind}, by more than chance would explain."
     return f"These topics cannot tell {ahead} from {behind}: the difference may be chance."

@@ -17,7 +17,8 @@ COEFFICIENTS = {"pearson": "Pearson’s r", "spearman": "Spearman’s ρ", "kend
 MEANINGS = {
     "pearson": "1 means that one metric is a straight-line function of the other, and 0 that it is no guide.",
     "spearman": "1 means that the two metrics give the same ranking, and 0 that their rankings are unrelated.",
-    "kendall": "It is the share of pairs that the two metrics order alike, minus the share that they order differently.",
+    "kendall": "It is the share of pairs that the two metrics order alike, "
+    "minus the share that they order differently.",
 }
 LEVELS = {"system": "Systems", "summary": "Summaries"}
 LEVEL_MEANINGS = {"system": "between the systems’ means", "summary": "within each topic, averaged over the topics"}
@@ -83,7 +84,8 @@ def cautions(estimates: Sequence[Estimate]) -> list[str]:
         )
     if any(found.value is not None and found.low is None for found in estimates):
         notices.append(
-            f"An interval needs {MIN_SYSTEMS_FOR_INTERVAL} systems and {MIN_TOPICS} topics. Take a correlation without one as a hint."
+            f"An interval needs {MIN_SYSTEMS_FOR_INTERVAL} systems and {MIN_TOPICS} topics. "
+            "Take a correlation without one as a hint."
         )
     return notices
 

@@ -50,7 +50,8 @@ def report(asked: Asked) -> Report:
         notices.append("Each metric’s means cover only the topics on which it has scored every system.")
     elif uneven:
         notices.append(
-            f"The systems were scored on different topics ({', '.join(board.titles[each] for each in uneven)}), and some "
+            f"The systems were scored on different topics ({', '.join(board.titles[each] for each in uneven)}), "
+            "and some "
             "topics are easier than others. Choose “Common topics only” for a fair ranking."
         )
     if metric not in shown or not board.scored(metric):

@@ -65,8 +65,8 @@ def _pyramid(evidence: Evidence, units: list[Unit], found_by: dict[int, int]) ->
         Table(("scu", "label", "weight", "systems"), [(*vars(unit).values(), found_by[unit.number]) for unit in units]),
         plot=partial(grids.pyramid, tiers=tiers),
         printed=Printed(["SCU", "Label", "Weight"], [[*vars(unit).values()] for unit in units]),
-        finding=f"{len(missed)} of {formats.counted(len(units), 'SCU')}, with {share:.0%} of the weight, are in none of "
-        f"the {formats.counted(peers, 'annotated peer')}."
+        finding=f"{len(missed)} of {formats.counted(len(units), 'SCU')} ({share:.0%} of the weight) are in "
+        f"none of the {formats.counted(peers, 'annotated peer')}."
         if peers
         else "",
     )
@@ -76,13 +76,14 @@ def _heatmap(asked: Asked, evidence: Evidence, units: list[Unit], shares: Shares
     urls = {
         system: reverse("summary", args=[asked.campaign.pk, evidence.peers[system].summary_id]) for system in shares
     }
+    texts = {system: asked.url("wordings", evidence.pyramid.row.topic_id, system=system) for system in shares}
     in_models = evidence.pyramid.row.get_absolute_url()
 
     def cell(system: str, unit: Unit) -> Entry:
         share = shares[system].get(unit.number, 0)
         mark, verdict = ("●", "has") if share == 1 else ("◐", "may have") if share else ("", "lacks")
         return Entry(
-            mark, url=f"{urls[system]}#scu-{unit.number}", tooltip=f"{system} {verdict} SCU {unit.number}", shade=share
+            mark, url=f"{texts[system]}&scu={unit.number}", tooltip=f"{system} {verdict} SCU {unit.number}", shade=share
         )
 
     rows: list[list[Entry]] = []
@@ -99,7 +100,8 @@ def _heatmap(asked: Asked, evidence: Evidence, units: list[Unit], shares: Shares
     return Exhibit(
         "scus",
         "SCUs by system",
-        "Systems run from the best on this topic to the worst. ● is an SCU that the system has, ◐ one that only some of "
+        "Systems run from the best on this topic to the worst. ● is an SCU that the system has, "
+        "◐ one that only some of "
         "its annotators found, and a 0 marks what everybody misses. A cell leads to the text.",
         Table(
             ("scu", "label", "weight", *shares),

@@ -56,9 +56,11 @@ def report(asked: Asked) -> Report:
     plot = Exhibit(
         "scatter",
         title,
-        "Each point is a system’s mean over the summaries that both metrics have scored. The metrics disagree about a point far from the trend."
+        "Each point is a system’s mean over the summaries that both metrics have scored. "
+        "The metrics disagree about a point far from the trend."
         if level == "system"
-        else "Each point is a summary. The plot pools the topics, while the coefficients compare summaries of one topic at a time.",
+        else "Each point is a summary. The plot pools the topics, "
+        "while the coefficients compare summaries of one topic at a time.",
         Table(("system", "topic", x, y), [(point.name, topic, point.x, point.y) for point, topic in found]),
         plot=partial(points.scatter, series=series, x_axis=board.titles[x], y_axis=board.titles[y], note=note),
     )

@@ -1,15 +1,14 @@
 """Two systems' summaries of one topic, with the SCUs that only one of them has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 
 from django.db.models import Q
 
 from corpus.models import Summary
 from scoring.analysis.asked import Asked
 from scoring.analysis.board import TopicRef
-from scoring.analysis.evidence import Unit, topic_evidence
+from scoring.analysis.evidence import Unit, pieces, topic_evidence
 
 _MAJORITY = 0.5
 
@@ -47,17 +46,8 @@ def side_by_side(asked: Asked, topic: TopicRef, scores: Mapping[str, str]) -> Re
 
     def side(system: str) -> Side:
         own = [unit for unit in units if unit.number in has[system] and unit not in shared]
-        labels = {unit.number: unit.label or f"SCU {unit.number}" for unit in own}
-        spans = [(start, end, labels[scu]) for start, end, scu in peers[system].spans(labels)] if peers else []
+        spans = peers[system].spans(own) if peers else []
         summary = summaries.get(system)
-        return Side(system, scores[system], summary, _pieces(summary.text, spans) if summary else [], own)
+        return Side(system, scores[system], summary, pieces(summary.text, spans) if summary else [], own)
 
     return Reading([*map(side, scores)], shared if peers else None)
-
-
-def _pieces(text: str, spans: Sequence[tuple[int, int, str]]) -> list[tuple[str, str]]:
-    cuts = sorted({0, len(text), *(edge for start, end, _ in spans for edge in (start, end))})
-    return [
-        (text[left:right], "; ".join(dict.fromkeys(label for start, end, label in spans if start <= left < end)))
-        for left, right in pairwise(cuts)
-    ]

@@ -29,11 +29,13 @@ def report(asked: Asked) -> Report:
         exhibits.append(_exhibit(curve, "model", f"{board.titles[rescored]}{asked.scope}"))
         if rescored != metric:
             notices.append(
-                f"{asked.board.titles[metric]} cannot be worked out with fewer models, so that curve uses {board.titles[rescored]}."
+                f"{asked.board.titles[metric]} cannot be worked out with fewer models, "
+                f"so that curve uses {board.titles[rescored]}."
             )
     else:
         notices.append(
-            f"The curve for models needs {MIN_RANKED_SYSTEMS} systems and topics with 2 models or more, scored by ROUGE-N or by "
+            f"The curve for models needs {MIN_RANKED_SYSTEMS} systems and topics with 2 models or more, "
+            "scored by ROUGE-N or by "
             "a pyramid whose SCUs have contributors."
         )
     if not exhibits:
@@ -49,7 +51,8 @@ def _exhibit(curve: Sequence[Stability], unit: str, scope: str) -> Exhibit:
     return Exhibit(
         f"{unit}s",
         f"Stability with more {unit}s: {scope}",
-        f"Kendall’s τ is 1 when two rankings are the same. Two separate draws of {unit}s show what a repeat of the evaluation "
+        "Kendall’s τ is 1 when two rankings are the same. "
+        f"Two separate draws of {unit}s show what a repeat of the evaluation "
         f"would find. One draw against all flatters, since the draw is part of all. The ranges hold 95% of the draws.",
         Table(
             (f"{unit}s", "comparison", "tau", "low", "high", "draws"),
@@ -83,5 +86,5 @@ def _finding(curve: Sequence[Stability], unit: str) -> str:
     if not alike:
         return ""
     (fewest, at_first), (most, at_last) = alike[0], alike[-1]
-    finding = f"Two evaluations with {formats.counted(most, unit)} each put {at_last:.0%} of the pairs of systems in the same order"
+    finding = f"Two evaluations with {formats.counted(most, unit)} each order {at_last:.0%} of pairs of systems alike"
     return f"{finding}, against {at_first:.0%} with {fewest}." if most > fewest else f"{finding}."
