@@ -9,13 +9,14 @@ from annotator.models import PeerAnnotation, State
 from corpus.access import Right, requires
 from corpus.models import Campaign, Summary
 from scoring.dashboard.explanation import Explanation
+from scoring.evaluation.overlap import shared_words
 from scoring.pyramids import WeighedPyramid, annotated, that_count, weigh
 from scoring.table import metrics_of, score_rows
 
 
 @requires(Right.READ)
 def detail(request: HttpRequest, campaign: Campaign, summary: int) -> HttpResponse:
-    row = get_object_or_404(Summary.objects.select_related("topic"), topic__campaign=campaign, pk=summary)
+    row = get_object_or_404(Summary.objects.select_related("topic__campaign"), topic__campaign=campaign, pk=summary)
     pyramids = weigh(row.topic.pyramids.all(), campaign.convention)
     main = next((pyramid for pyramid in pyramids.values() if pyramid.is_main), None)
     is_peer = row.kind == Summary.Kind.PEER
@@ -24,6 +25,7 @@ def detail(request: HttpRequest, campaign: Campaign, summary: int) -> HttpRespon
         "campaign": campaign,
         "summary": row,
         "main": main,
+        "overlap": shared_words(row),
         "current": row.topic.summaries.filter(system=row.system, is_current=True).first(),
         "scores": [(about, scores[name]) for name, about in metrics_of(campaign).items() if name in scores],
         **(about_peer(row, pyramids, request.GET.get("annotation")) if is_peer else about_model(row, main)),

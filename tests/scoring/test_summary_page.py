@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 from lxml import html
 
 from corpus.models import Summary
@@ -85,3 +86,14 @@ def test_an_old_text_and_its_correction_lead_to_each_other(page, annotation):
     new = Summary.put(annotation.topic, "secret-alpha", "Another text.")
     for one, other in (new, annotation.summary), (annotation.summary, new):
         assert page(one).xpath("//p[contains(., 'Out of date')]/a/@href") == [other.get_absolute_url()]
+
+
+def test_a_blind_annotator_gets_a_live_score_only_when_it_is_turned_on(campaign, annotation, manager, client_of):
+    def get(work):
+        return client_of(annotation.user).get(reverse("live-score", args=[campaign.pk, work.pk]))
+
+    assert get(annotation).status_code == 403
+    campaign.live_score = True
+    campaign.save()
+    assert get(annotation).json() == {"weight": 6, "modified": 6 / 9, "original": 0.6}
+    assert get(ferry.make_annotation(annotation.pyramid, manager)).status_code == 404

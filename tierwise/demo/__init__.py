@@ -5,7 +5,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotator.start import new_pyramid
+from corpus.jobs import no_progress
 from corpus.models import Campaign, Role
+from scoring.evaluation.running import evaluate
+from summarizers.runs import run_summarizer
 from tierwise.demo.topics import DemoTopic
 
 NAME = "Demo: fictional news"
@@ -14,6 +17,8 @@ DESCRIPTION = (
     "The topic Whale is left for you: build its pyramid, annotate its peers, and see their scores appear."
 )
 LEFT_OVER = "Whale"
+SUMMARIZERS = ["coverage", "polyu-hierarchy", "lexrank", "lead"]
+METRICS = ["rouge-1", "rouge-2", "rouge-su4", "polyu-freq", "js-divergence"]
 
 
 @transaction.atomic
@@ -32,6 +37,9 @@ def _create() -> Campaign:
     question = "How well does the summary give what the topic asks for?"
     campaign.scales.create(metric="responsiveness", title="Responsiveness", question=question)
     topics = [DemoTopic(campaign, path) for path in sorted((settings.ASSETS / "fixtures" / "demo").glob("*.toml"))]
+    for method in SUMMARIZERS:
+        run_summarizer(campaign, no_progress, method)
     for topic in topics:
         topic.add_work()
+    evaluate(campaign, no_progress, METRICS, jackknife=True)
     return campaign
