@@ -1,0 +1,32 @@
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from corpus.access import Right, requires
+from corpus.errors import InputError
+from corpus.models import Campaign
+from tierwise.exporting import catalog
+
+
+@require_safe
+@requires(Right.READ)
+def downloads(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    groups: dict[str, dict[str, catalog.Export]] = {catalog.RESULTS: {}, catalog.DATA: {}, catalog.WHOLE: {}}
+    for what, export in catalog.EXPORTS.items():
+        groups[export.group][what] = export
+    context = {"campaign": campaign, "groups": groups, "has_topics": campaign.topics.exists()}
+    return render(request, "files/downloads.html", context)
+
+
+@require_safe
+@requires(Right.READ)
+def download(request: HttpRequest, campaign: Campaign, what: str) -> HttpResponseBase:
+    if what not in catalog.EXPORTS:
+        raise Http404
+    try:
+        return catalog.download(campaign, what)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("exports", campaign.pk)
