@@ -1,0 +1,32 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from corpus.access import Right, requires
+from corpus.models import Campaign
+from scoring.agreement.adjudication import cases
+from scoring.agreement.decisions import all_decisions
+from scoring.agreement.table import overall, pairs
+
+ROWS_A_PAGE = 50
+
+
+@requires(Right.READ)
+def agreement(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    kinds = all_decisions(campaign)
+    if not kinds:
+        return render(request, "agreement/overview.html", {"campaign": campaign})
+    shown = next((decisions for decisions in kinds if decisions.kind == request.GET.get("kind")), kinds[0])
+    peers = cases(campaign) if shown.kind == "peers" else []
+    by_topic = "topics" in request.GET
+    context = {
+        "campaign": campaign,
+        "kinds": kinds,
+        "shown": shown,
+        "overall": overall(shown),
+        "by_topic": by_topic,
+        "pairs": pairs(shown, by_topic),
+        "cases": Paginator(peers, ROWS_A_PAGE).get_page(request.GET.get("page")),
+        "open_cases": [case for case in peers if case.is_open],
+    }
+    return render(request, "agreement/overview.html", context)

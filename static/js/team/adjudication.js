@@ -1,0 +1,84 @@
+// Steps through the differences between two annotations, showing one at a time in both texts.
+import { onKey } from "./keys.js";
+
+const form = /** @type {HTMLFormElement} */ (document.getElementById("adjudication"));
+const steps = [...form.querySelectorAll("fieldset")];
+const links = [...form.querySelectorAll(".steps a")];
+const opened = performance.now();
+let at = 0;
+let unsaved = false;
+
+/** @param {Element} step */
+const isOpen = (step) => !step.querySelector(":checked");
+
+/** @param {number} index */
+function show(index) {
+  if (!steps.length) return;
+  at = (index + steps.length) % steps.length;
+  steps.forEach((step, number) => {
+    step.hidden = number !== at;
+    links[number].ariaCurrent = number === at ? "step" : null;
+    links[number].classList.toggle("finished", !isOpen(step));
+    links[number].textContent = isOpen(step) ? String(number + 1) : "✓";
+  });
+  const left = steps.filter(isOpen).length;
+  const status = document.getElementById("left");
+  if (status) status.textContent = left ? `${left} to decide` : "All decided";
+  lightUp(steps[at].dataset.scu);
+  steps[at].focus({ preventScroll: true });
+}
+
+/** @param {string | undefined} scu */
+function lightUp(scu) {
+  for (const piece of form.querySelectorAll("[data-scus]")) {
+    piece.classList.toggle("current", piece.matches(`[data-scus~="${scu}"]`));
+  }
+  // The text is the same on both sides, so the side without the match goes to the same place.
+  const first = form.querySelector(".texts .current");
+  for (const pane of form.querySelectorAll(".texts .card")) {
+    const piece = pane.querySelector(".current") ?? first;
+    if (piece instanceof HTMLElement) pane.scrollTop = piece.offsetTop - pane.clientHeight / 3;
+  }
+}
+
+function showNextOpen() {
+  const next = steps.findIndex((step, number) => number > at && isOpen(step));
+  const any = next < 0 ? steps.findIndex(isOpen) : next;
+  show(any < 0 ? at : any);
+}
+
+form.addEventListener("change", () => {
+  unsaved = true;
+  showNextOpen();
+});
+
+form.addEventListener("submit", (event) => {
+  if (steps.some(isOpen)) {
+    event.preventDefault();
+    show(steps.findIndex(isOpen));
+    return;
+  }
+  unsaved = false;
+  form.seconds.value = (performance.now() - opened) / 1000;
+});
+
+links.forEach((link, number) => {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    show(number);
+  });
+});
+
+onKey((key) => {
+  if (key === "j" || key === "k") show(at + (key === "j" ? 1 : -1));
+  else if (key === "1" || key === "2") steps[at]?.querySelectorAll("input")[Number(key) - 1].click();
+  else if (key === "f") document.getElementById("save")?.click();
+  else return false;
+  return true;
+});
+
+addEventListener("beforeunload", (event) => {
+  if (unsaved) event.preventDefault();
+});
+
+show(Math.max(steps.findIndex(isOpen), 0));
