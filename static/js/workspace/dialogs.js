@@ -1,0 +1,64 @@
+/** @import {Child} from "./dom.js" */
+import { h } from "./dom.js";
+
+/**
+ * Resolves when the dialog closes: with the form's data if it was confirmed, and otherwise with null.
+ * @param {string} title
+ * @param {Child[]} content
+ * @param {{confirm?: string, cancel?: string, kind?: string}} [options]
+ * @returns {Promise<FormData | null>}
+ */
+export function showDialog(title, content, { confirm, cancel = confirm ? "Cancel" : "Close", kind = "" } = {}) {
+  const close = h("button.quiet", { type: "button" }, cancel, h("kbd", { "aria-hidden": true }, "Esc"));
+  const isAsking = content.some((child) => child instanceof Element && child.querySelector("input, textarea"));
+  const form = /** @type {HTMLFormElement} */ (
+    h(
+      "form",
+      { method: "dialog" },
+      h("h2", { id: "dialog-title" }, title),
+      h("div.dialog-body", { tabindex: isAsking ? null : 0 }, content),
+      h("div.row.end", {}, close, confirm && h("button.primary", { value: "yes", autofocus: !isAsking }, confirm)),
+    )
+  );
+  const dialog = /** @type {HTMLDialogElement} */ (h(`dialog.${kind}`, { "aria-labelledby": "dialog-title" }, form));
+  close.addEventListener("click", () => dialog.close());
+  dialog.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target instanceof HTMLTextAreaElement) {
+      event.preventDefault();
+      dialog.close("yes");
+    }
+  });
+  document.body.append(dialog);
+  dialog.showModal();
+  dialog.querySelector("textarea")?.select();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue ? new FormData(form) : null);
+    });
+  });
+}
+
+/**
+ * @param {string} title
+ * @param {string} text
+ */
+export async function askText(title, text) {
+  const input = h("textarea", { name: "text", rows: 3, dir: "auto", maxlength: 5000, "aria-label": title }, text);
+  const answer = await showDialog(title, [h("div.field", {}, input)], { confirm: "Save" });
+  const typed = answer?.get("text");
+  return typeof typed === "string" && typed !== text ? typed : null;
+}
+
+/**
+ * Shows a piece of HTML from the server, beside the work.
+ * @param {string} title
+ * @param {string} url
+ */
+export async function showPanel(title, url) {
+  const body = h("div", {}, "Loading…");
+  showDialog(title, [body], { kind: "panel" });
+  const response = await fetch(url, { redirect: "manual" }).catch(() => null);
+  if (response?.ok) body.innerHTML = await response.text();
+  else body.textContent = "This could not be loaded. Check that you are connected and logged in.";
+}

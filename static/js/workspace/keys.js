@@ -1,0 +1,134 @@
+import { h } from "./dom.js";
+
+/**
+ * Something that a key or a `data-do` button does. The list of keys and the buttons are drawn from these.
+ * @typedef {object} Command
+ * @property {string} [name]
+ * @property {string} [group]
+ * @property {string[]} [keys]
+ * @property {string} [shown] how the list names the keys, where they are too many
+ * @property {string} title
+ * @property {boolean} [repeats] whether holding the key down goes on
+ * @property {() => unknown} [when]
+ * @property {(data: DOMStringMap, key: string) => unknown} run
+ */
+
+/** @type {Record<string, string>} */
+const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc", Delete: "Del" };
+export const DIGITS = ["1", "2", "3", "4", "5"];
+
+export class Keys {
+  /** @type {Command[]} */
+  commands = [];
+
+  /** @param {(command: Command) => void} unavailable */
+  constructor(unavailable) {
+    this.unavailable = unavailable;
+    document.addEventListener("keydown", (event) => this.pressed(event));
+    document.addEventListener("click", (event) => {
+      const button = event.target instanceof Element && event.target.closest("[data-do]");
+      // The second click of a double click is no second action.
+      if (!(button instanceof HTMLElement) || (event.detail > 1 && !button.dataset.repeats)) return;
+      this.run(this.named(button.dataset.do ?? ""), button.dataset, "");
+      // After a click, Enter belongs to the workspace again and not to the button.
+      if (event.detail && document.activeElement === button) button.closest("section")?.focus({ preventScroll: true });
+    });
+  }
+
+  /** @param {Command[]} commands */
+  add(commands) {
+    this.commands.push(...commands);
+  }
+
+  /** @param {string} name */
+  named(name) {
+    return /** @type {Command} */ (this.commands.find((command) => command.name === name));
+  }
+
+  /**
+   * @param {Command} command
+   * @param {DOMStringMap} data
+   * @param {string} key
+   */
+  run(command, data, key) {
+    if (isAvailable(command)) command.run(data, key);
+    else this.unavailable(command);
+  }
+
+  /** @param {KeyboardEvent} event */
+  pressed(event) {
+    const target = /** @type {HTMLElement} */ (event.target);
+    if (event.defaultPrevented || document.querySelector("dialog[open]") || target.matches("input, textarea")) return;
+    if (["Enter", " "].includes(event.key) && target.matches("button, a, summary")) return;
+    const key = nameOf(event);
+    const bound = this.commands.filter((command) => command.keys?.includes(key));
+    const command = bound.find(isAvailable) ?? bound[0];
+    if (!command) return;
+    event.preventDefault();
+    // A key acts on the row that has the focus, as that row's buttons do.
+    const row = /** @type {HTMLElement | null} */ (target.closest("[data-subject]"));
+    if (!event.repeat || command.repeats) this.run(command, row?.dataset ?? {}, key);
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} label
+   * @param {string} [classes]
+   */
+  button(name, label, classes = "") {
+    const command = this.named(name);
+    const attributes = { "data-do": name, title: command.title, disabled: !isAvailable(command) };
+    return h(`button.small.${classes}`, attributes, label, command.keys && keyCap(command.keys[0]));
+  }
+
+  table() {
+    const listed = this.commands.filter((command) => command.group && command.keys);
+    return Array.from(
+      Map.groupBy(listed, (command) => command.group),
+      ([group, commands]) =>
+        h(
+          "div",
+          {},
+          h("h3", {}, group),
+          h(
+            "dl",
+            {},
+            commands.flatMap(({ shown, keys = [], title }) => [
+              h(
+                "dt",
+                {},
+                (shown ? [shown] : keys).map((key) => h("kbd", {}, keyLabel(key))),
+              ),
+              h("dd", {}, title),
+            ]),
+          ),
+        ),
+    );
+  }
+}
+
+/** @param {Command} command */
+function isAvailable(command) {
+  return !command.when || Boolean(command.when());
+}
+
+/** @param {KeyboardEvent} event */
+function nameOf(event) {
+  const isCharacter = event.key.length === 1;
+  const key = isCharacter ? event.key.toLowerCase() : event.key;
+  // Many keyboards need Shift or AltGr for ?, [ or a digit, so those count only with letters and named keys.
+  if (isCharacter && key === key.toUpperCase() && !event.metaKey && event.ctrlKey === event.altKey) return key;
+  return [event.altKey && "Alt", (event.ctrlKey || event.metaKey) && "Ctrl", event.shiftKey && "Shift", key]
+    .filter(Boolean)
+    .join("+");
+}
+
+/** @param {string} key */
+function keyLabel(key) {
+  return key.replace(/[^+]+/g, (part) => KEY_NAMES[part] ?? (part.length === 1 ? part.toUpperCase() : part));
+}
+
+/** @param {string} key */
+export function keyCap(key) {
+  return h("kbd", { "aria-hidden": true }, keyLabel(key));
+}

@@ -1,0 +1,118 @@
+/** @import {Ranked} from "../scus.js" */
+/** @import {Desk} from "./desk.js" */
+/** @import {Mode} from "./main.js" */
+import { byId, draw, h } from "../dom.js";
+import { marksIn, paint } from "../highlights.js";
+import { ScuList } from "../scu_list.js";
+import { labelOf, weightBadge } from "../scus.js";
+import { reviewBadge, wordings } from "./view.js";
+
+/**
+ * Annotating by a yes or a no for each SCU.
+ * @param {Desk} desk
+ * @returns {Mode}
+ */
+export function checklistMode(desk) {
+  const { session, reader } = desk;
+  const { keys, setup } = session;
+
+  /** @param {number} scu */
+  function answerFor(scu) {
+    const { matches, fields } = session.work;
+    if (Object.values(matches).some((match) => match.scu === scu)) return true;
+    const isSettled = fields.absent?.includes(scu) || (session.isFinished && !fields.review?.includes(scu));
+    return isSettled ? false : undefined;
+  }
+  let current = (desk.scus.all.find((scu) => answerFor(scu.number) === undefined) ?? desk.scus.all[0])?.number;
+
+  /** @param {number | undefined} number */
+  function goTo(number) {
+    current = number ?? current;
+    desk.page.redraw();
+    list.reveal(current);
+  }
+  /** @param {number} step */
+  const neighbour = (step) => list.shown[list.shown.findIndex((scu) => scu.number === current) + step]?.number;
+
+  /** @param {Ranked} scu */
+  function row(scu) {
+    const buttons = [true, false].map((present) => {
+      const name = present ? "yes" : "no";
+      const state = { "aria-pressed": answerFor(scu.number) === present, disabled: !setup.editable };
+      return h(
+        `button.small.${name}`,
+        { "data-do": name, "data-scu": scu.number, tabindex: -1, ...state },
+        present ? "Yes" : "No",
+      );
+    });
+    return h(
+      `div.scu.question.tier-${scu.tier}.${scu.number === current ? "active" : ""}`,
+      {},
+      h(
+        "button.plain",
+        { "data-do": "unfold", "data-scu": scu.number, tabindex: -1 },
+        weightBadge(scu),
+        labelOf(scu),
+        reviewBadge(desk, scu),
+      ),
+      buttons,
+      desk.unfolded.has(scu.number) && wordings(desk, scu),
+    );
+  }
+
+  /** @type {ScuList} */
+  const list = new ScuList({
+    scus: () => desk.scus,
+    row,
+    empty: "This pyramid has no SCUs.",
+    pick: (scu) => goTo(scu.number),
+    leave: () => reader.element.focus({ preventScroll: true }),
+  });
+  const group = "The checklist";
+  keys.add([
+    ...["yes", "no"].map((name) => ({
+      group,
+      name,
+      keys: [name[0]],
+      title: name === "yes" ? "Yes, the summary says this" : "No, it does not",
+      when: () => setup.editable && current,
+      /** @param {DOMStringMap} data */
+      run(data) {
+        current = Number(data.scu ?? current);
+        session.act("answer", { scu: current, present: name === "yes" });
+        goTo(neighbour(1));
+      },
+    })),
+    {
+      group,
+      keys: ["ArrowUp", "ArrowDown"],
+      title: "Previous or next SCU",
+      repeats: true,
+      run: (_, key) => goTo(neighbour(key === "ArrowUp" ? -1 : 1)),
+    },
+    { group, keys: ["/"], title: "Search the SCUs", run: () => list.ask(null) },
+  ]);
+
+  return {
+    list,
+    draw() {
+      const answered = desk.scus.all.filter((scu) => answerFor(scu.number) !== undefined).length;
+      const hints = desk.peer.help.flatMap(({ suggestions }) => suggestions).filter(({ scu }) => scu === current);
+      paint(
+        "similar",
+        marksIn(
+          reader,
+          hints.flatMap(({ words }) => words),
+        ),
+      );
+      byId("dock").hidden = !setup.editable;
+      draw(byId("tally"), [`${answered} of ${desk.scus.all.length} answered`]);
+      draw(byId("actions"), [h("strong.clipped", { dir: "auto" }, desk.scus.get(current)?.label)]);
+      draw(byId("offers"), [
+        h("span.hint", {}, "Does the summary say this?"),
+        keys.button("yes", "Yes"),
+        keys.button("no", "No"),
+      ]);
+    },
+  };
+}

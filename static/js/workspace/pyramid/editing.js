@@ -1,0 +1,271 @@
+/** @import {Command} from "../keys.js" */
+/** @import {ScuList} from "../scu_list.js" */
+/** @import {Bench} from "./bench.js" */
+/** @import {Help} from "./help.js" */
+import { askText, showDialog } from "../dialogs.js";
+import { h } from "../dom.js";
+import { DIGITS } from "../keys.js";
+import { overlap } from "../offsets.js";
+
+/**
+ * What can be done with selected text.
+ * @param {Bench} bench
+ * @param {ScuList} list
+ * @param {Help} help
+ * @returns {Command[]}
+ */
+export function markingCommands(bench, list, help) {
+  const { session, cursor } = bench;
+  const group = "With a selection";
+  const when = () => bench.isOpen && bench.selection;
+  /** @param {{scu: number} & object} args */
+  const contribute = (args) => {
+    session.act("add_contributor", args);
+    bench.activeNumber = args.scu;
+    cursor.clear();
+  };
+  const partUnderSelection = () =>
+    bench
+      .marksOf(bench.active)
+      .find(({ reader, span }) => reader === cursor.reader && cursor.span && overlap(span, cursor.span));
+  return [
+    {
+      group,
+      name: "new",
+      keys: ["n"],
+      title: "Make a new SCU",
+      when,
+      async run() {
+        const saving = session.act("add_scu", { ...bench.selection });
+        bench.activeNumber = undefined;
+        cursor.clear();
+        const saved = await saving;
+        if (saved) bench.activate(Number(Object.keys(saved.delta.scus ?? {})[0]));
+      },
+    },
+    {
+      group,
+      name: "add",
+      keys: ["a"],
+      title: "Add it to an SCU that you then pick",
+      when: () => when() && bench.scus.all.length,
+      run() {
+        const { selection } = bench;
+        list.ask({
+          question: "Add the selection to which SCU?",
+          pick: (scu) => contribute({ scu: scu.number, ...selection }),
+        });
+      },
+    },
+    {
+      group,
+      name: "add-to-open",
+      keys: ["p"],
+      title: "Add it to the open SCU, as a contributor or a further part",
+      when: () => when() && bench.active,
+      run: () => contribute({ scu: Number(bench.activeNumber), ...bench.selection }),
+    },
+    {
+      name: "add-here",
+      title: "Add the selection here",
+      when,
+      run: (data) => contribute({ scu: Number(data.scu), ...bench.selection }),
+    },
+    {
+      group,
+      name: "offer",
+      keys: DIGITS.slice(0, 3),
+      shown: "1–3",
+      title: "Take a suggestion",
+      when: () => help.offers.length,
+      run(data, key) {
+        const offer = help.offers[Number(data.digit ?? key) - 1];
+        if (offer) contribute(offer);
+      },
+    },
+    {
+      group,
+      name: "resize",
+      keys: ["r"],
+      title: "Resize the open SCU’s span to it",
+      when: () => when() && partUnderSelection(),
+      run() {
+        const old = partUnderSelection()?.span;
+        const own = bench.active?.contributors.filter(({ model }) => model === cursor.reader.id) ?? [];
+        const nth = own.findIndex(({ parts }) => old && parts.includes(old));
+        session.act("resize_part", { scu: bench.activeNumber, model: cursor.reader.id, nth, old, new: cursor.span });
+        cursor.clear();
+      },
+    },
+  ];
+}
+
+/**
+ * What can be done with the open SCU.
+ * @param {Bench} bench
+ * @param {ScuList} list
+ * @returns {Command[]}
+ */
+export function scuCommands(bench, list) {
+  const { session } = bench;
+  const group = "The open SCU";
+  const when = () => bench.isOpen && bench.active;
+  /** @param {string} action @param {"label" | "comment"} field @param {string} title */
+  const retype = (action, field, title) => async () => {
+    const scu = bench.activeNumber;
+    const text = await askText(`${title} SCU ${scu}`, bench.active?.[field] ?? "");
+    if (text !== null) session.act(action, { scu, [field]: text });
+  };
+  return [
+    { group, name: "relabel", keys: ["e"], title: "Edit its label", when, run: retype("relabel", "label", "Label of") },
+    {
+      group,
+      name: "comment",
+      keys: ["c"],
+      title: "Comment on it",
+      when: () => session.setup.editable && bench.active,
+      run: retype("comment_on_scu", "comment", "Comment on"),
+    },
+    {
+      group,
+      name: "merge",
+      keys: ["m"],
+      title: "Merge it into another (or drag its row)",
+      when,
+      run() {
+        const scu = bench.activeNumber;
+        list.ask({
+          question: `Merge SCU ${scu} into which?`,
+          except: scu,
+          pick: (into) => merge(bench, Number(scu), into.number),
+        });
+      },
+    },
+    {
+      group,
+      name: "split",
+      keys: ["s"],
+      title: "Split it",
+      when: () => when() && Number(bench.active?.contributors.length) > 1,
+      run: () => split(bench),
+    },
+    {
+      group,
+      name: "weigh",
+      keys: ["+", "-"],
+      title: "Raise or lower the weight of a typed SCU",
+      when: () => when() && !bench.active?.contributors.length,
+      run(data, key) {
+        const weight = Number(bench.active?.weight) + ((data.sign ?? key) === "+" ? 1 : -1);
+        if (weight > 0) session.act("set_weight", { scu: bench.activeNumber, weight });
+      },
+    },
+    {
+      group,
+      name: "delete",
+      keys: ["Delete", "Backspace"],
+      shown: "Delete",
+      title: "Delete it",
+      when,
+      run: () => session.act("delete_scu", { scu: bench.activeNumber }),
+    },
+  ];
+}
+
+/**
+ * What can be done with one of the open SCU's contributors.
+ * @param {Bench} bench
+ * @param {ScuList} list
+ * @returns {Command[]}
+ */
+export function contributorCommands(bench, list) {
+  const { session } = bench;
+  const group = "Its contributor in the current model";
+  const when = () => bench.isOpen && bench.active;
+  return [
+    {
+      group,
+      name: "move",
+      keys: ["v"],
+      title: "Move it to another SCU (or drag it)",
+      when,
+      run(data) {
+        const address = bench.contributorFor(data)?.address;
+        if (!address) return;
+        const question = `Move model ${bench.scus.modelName(address.model)}’s contributor to which SCU?`;
+        list.ask({
+          question,
+          except: address.scu,
+          pick: (to) => session.act("move_contributor", { ...address, to: to.number }),
+        });
+      },
+    },
+    {
+      group,
+      name: "comment-on-contributor",
+      keys: ["Shift+c"],
+      title: "Comment on it",
+      when: () => session.setup.editable && bench.active,
+      async run(data) {
+        const found = bench.contributorFor(data);
+        const comment = found && (await askText("Comment on the contributor", found.contributor.comment));
+        if (found && comment !== null) session.act("comment_on_contributor", { ...found.address, comment });
+      },
+    },
+    {
+      group,
+      name: "remove",
+      keys: ["x"],
+      title: "Remove it, or only its selected part",
+      when,
+      run(data) {
+        const found = bench.contributorFor(data);
+        if (!found) return;
+        const selected = data.model ? null : bench.cursor.span;
+        const { parts } = found.contributor;
+        const part = data.part ? parts[Number(data.part)] : parts.find((each) => selected && overlap(each, selected));
+        if (part) session.act("remove_part", { ...found.address, part });
+        else session.act("remove_contributor", found.address);
+      },
+    },
+  ];
+}
+
+/**
+ * @param {Bench} bench
+ * @param {number} scu
+ * @param {number} into
+ */
+export function merge(bench, scu, into) {
+  bench.session.act("merge_scus", { scu, into });
+  bench.activate(into);
+}
+
+/** @param {Bench} bench */
+async function split(bench) {
+  const { active, scus, session } = bench;
+  if (!active) return;
+  const choices = active.contributors.map((contributor) =>
+    h(
+      "label.choice",
+      {},
+      h("input", { type: "checkbox", name: "model", value: contributor.model }),
+      h("b", {}, scus.modelName(contributor.model)),
+      h("span", { dir: "auto" }, scus.wording(contributor)),
+    ),
+  );
+  const label = h(
+    "div.field",
+    {},
+    h("label", { for: "split-label" }, "Label of the new SCU"),
+    h("input", { id: "split-label", name: "label", dir: "auto" }),
+  );
+  const content = [h("fieldset.field", {}, h("legend", {}, "Contributors that go to a new SCU"), choices), label];
+  const answer = await showDialog(`Split SCU ${active.number}`, content, { confirm: "Split" });
+  if (answer)
+    session.act("split_scu", {
+      scu: active.number,
+      models: answer.getAll("model").map(Number),
+      label: answer.get("label"),
+    });
+}

@@ -1,0 +1,79 @@
+/** @import {Command} from "../keys.js" */
+/** @import {Span} from "../types.js" */
+/** @import {Bench} from "./bench.js" */
+import { showDialog } from "../dialogs.js";
+import { byId, h } from "../dom.js";
+
+/** @typedef {{title: string, items: {text: string, scu?: number, model?: number, span?: Span}[]}} Problems */
+
+/**
+ * What can be done with the pyramid as a whole.
+ * @param {Bench} bench
+ * @returns {Command[]}
+ */
+export function pyramidCommands(bench) {
+  const { session } = bench;
+  return [
+    {
+      group: "The pyramid",
+      name: "finish",
+      keys: ["f"],
+      title: "Check and finish it",
+      when: () => bench.isOpen && bench.scus.all.length,
+      run: () => finish(bench),
+    },
+    {
+      group: "The pyramid",
+      name: "draft",
+      keys: ["d"],
+      title: "Let Tierwise draft it, while it is empty",
+      when: () => bench.isOpen && session.setup.assisted && !bench.scus.all.length,
+      run: () => session.act("draft"),
+    },
+    { name: "reopen", title: "Reopen the pyramid", when: () => session.setup.editable, run: () => reopen(bench) },
+    { name: "add-models", title: "Add the new models", when: () => bench.isOpen, run: () => session.act("add_models") },
+  ];
+}
+
+/** @param {Bench} bench */
+async function finish(bench) {
+  const { session } = bench;
+  /** @type {Problems[] | null} */
+  const problems = await session.get(`${session.setup.url}problems/`);
+  /** @type {Problems["items"][number] | undefined} */
+  let chosen;
+  const sections = (problems ?? []).map(({ title, items }) => {
+    const buttons = items.map((item) => {
+      const button = h("button.problem", { value: "go", dir: "auto" }, item.text);
+      button.addEventListener("click", () => {
+        chosen = item;
+      });
+      return button;
+    });
+    return h("div.field", {}, h("h3", {}, `${title} (${items.length})`), buttons);
+  });
+  const verdict = !problems
+    ? "The checks could not be run."
+    : sections.length
+      ? "These may need a look. Choose one to go to it."
+      : "Nothing looks wrong.";
+  const content = [
+    h("p.muted", {}, `${verdict} Finishing freezes the pyramid, so that peers can be annotated.`),
+    ...sections,
+  ];
+  const answer = await showDialog("Finish the pyramid?", content, {
+    confirm: "Finish and freeze",
+    cancel: "Keep working",
+  });
+  if (chosen?.model) bench.cursor.goTo(bench.readerOf(chosen.model), chosen.span);
+  else if (chosen) bench.show(bench.scus.get(chosen.scu));
+  else if (answer && (await session.act("finish"))) byId("onward").querySelector("button")?.focus();
+}
+
+/** @param {Bench} bench */
+async function reopen({ session }) {
+  const count = session.setup.annotations;
+  const warning = `${count} peer annotation${count === 1 ? " rests" : "s rest"} on this pyramid. Decisions on the SCUs that you leave alone carry over. Annotations that your changes concern are flagged for review.`;
+  if (!count || (await showDialog("Reopen the pyramid?", [h("p", {}, warning)], { confirm: "Reopen" })))
+    session.act("reopen");
+}

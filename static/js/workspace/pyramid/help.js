@@ -1,0 +1,53 @@
+/** @import {Span} from "../types.js" */
+/** @import {Bench} from "./bench.js" */
+
+/** @typedef {{scu: number, model: number, parts: Span[]}} Offer The arguments of `add_contributor`. */
+
+/** Likely SCUs for the selection or, with nothing selected, passages that the SCU in hand still lacks. */
+export class Help {
+  question = "";
+  /** @type {{scus: {scu: number}[], passages: {model: number, span: Span}[]} | null} */
+  answer = null;
+  timer = 0;
+
+  /** @param {Bench} bench */
+  constructor(bench) {
+    this.bench = bench;
+  }
+
+  refresh() {
+    const { session, selection, active, isOpen } = this.bench;
+    const subject = session.setup.assisted && isOpen && (selection ?? active?.contributors.find((c) => c.parts.length));
+    const question = subject
+      ? `model=${subject.model}&start=${subject.parts[0][0]}&end=${subject.parts.at(-1)?.[1]}`
+      : "";
+    if (question === this.question) return;
+    this.question = question;
+    this.answer = null;
+    clearTimeout(this.timer);
+    if (!question) return;
+    // Waits out a run of arrow keys.
+    this.timer = setTimeout(async () => {
+      const answer = await session.get(`${session.setup.url}help/?${question}`);
+      if (question !== this.question) return;
+      this.answer = answer;
+      this.bench.page.redraw();
+    }, 100);
+  }
+
+  get passages() {
+    const { selection, active } = this.bench;
+    const has = new Set(selection ? [] : active?.contributors.map((contributor) => contributor.model));
+    return (this.answer?.passages ?? []).filter((passage) => !has.has(passage.model));
+  }
+
+  /** @returns {Offer[]} */
+  get offers() {
+    const { selection, active, scus } = this.bench;
+    const likely = (this.answer?.scus ?? []).filter(({ scu }) => scus.get(scu));
+    if (selection) return likely.slice(0, 3).map(({ scu }) => ({ scu, ...selection }));
+    return active
+      ? this.passages.slice(0, 3).map(({ model, span }) => ({ scu: active.number, model, parts: [span] }))
+      : [];
+  }
+}

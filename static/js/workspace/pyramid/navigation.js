@@ -1,0 +1,99 @@
+/** @import {Command} from "../keys.js" */
+/** @import {ScuList} from "../scu_list.js" */
+/** @import {Bench} from "./bench.js" */
+import { selectionCommands } from "../selection.js";
+
+/**
+ * @param {Bench} bench
+ * @returns {Command[]}
+ */
+export function textCommands(bench) {
+  const { cursor, readers } = bench;
+  const group = "Select";
+  return [
+    ...selectionCommands(cursor),
+    {
+      group,
+      keys: ["ArrowUp", "ArrowDown"],
+      title: "Select the previous or next sentence",
+      repeats: true,
+      run(_, key) {
+        const { sentences } = cursor.reader;
+        const isWhole = String(cursor.span) === String(sentences[cursor.sentence]);
+        cursor.goTo(cursor.reader, sentences[cursor.sentence + (isWhole ? (key === "ArrowUp" ? -1 : 1) : 0)]);
+      },
+    },
+    {
+      group,
+      keys: ["[", "]"],
+      title: "Go to the previous or next model",
+      run(_, key) {
+        const reader =
+          readers[(readers.indexOf(cursor.reader) + (key === "]" ? 1 : readers.length - 1)) % readers.length];
+        const own = bench.marksOf(bench.active).find((mark) => mark.reader === reader);
+        cursor.goTo(reader, own?.span ?? bench.coverage(reader).gaps[0] ?? reader.words[0]);
+      },
+    },
+    {
+      group,
+      name: "uncovered",
+      keys: ["u"],
+      title: "Select the next uncovered text",
+      repeats: true,
+      run() {
+        const gaps = readers.flatMap((reader) => bench.coverage(reader).gaps.map((span) => ({ reader, span })));
+        const here = readers.indexOf(cursor.reader);
+        const from = cursor.span?.[1] ?? cursor.head;
+        const ahead = gaps.find(
+          ({ reader, span }) => readers.indexOf(reader) > here || (reader === cursor.reader && span[0] >= from),
+        );
+        const next = ahead ?? gaps[0];
+        if (next) cursor.goTo(next.reader, next.span);
+        else bench.session.say("Every word is covered.");
+      },
+    },
+    {
+      group,
+      keys: ["o"],
+      title: "Open the SCUs at the selection, in turn",
+      when: () => cursor.span,
+      run: () => cursor.span && bench.findAt(cursor.reader, cursor.span),
+    },
+  ];
+}
+
+/**
+ * @param {Bench} bench
+ * @param {ScuList} list
+ * @returns {Command[]}
+ */
+export function listCommands(bench, list) {
+  const group = "Find an SCU";
+  return [
+    { group, keys: ["/"], title: "Search labels and wordings", run: () => list.ask(null) },
+    {
+      group,
+      keys: ["j", "k"],
+      title: "Open the next or previous SCU",
+      repeats: true,
+      run(_, key) {
+        const index = list.shown.findIndex((scu) => scu.number === bench.activeNumber);
+        bench.show(list.shown[index < 0 ? 0 : index + (key === "j" ? 1 : -1)]);
+      },
+    },
+    { name: "open", title: "Open this SCU", run: (data) => bench.show(bench.scus.get(data.scu)) },
+    { name: "close", title: "Close", run: () => bench.activate(undefined) },
+    {
+      group,
+      name: "escape",
+      keys: ["Escape"],
+      title: "Drop the search, the selection, then the open SCU",
+      run() {
+        bench.session.refuse("");
+        if (list.purpose || list.input.value) list.close();
+        else if (bench.cursor.span) bench.cursor.clear();
+        else bench.activate(undefined);
+      },
+    },
+  ];
+}

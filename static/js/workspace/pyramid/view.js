@@ -1,0 +1,174 @@
+/** @import {Ranked} from "../scus.js" */
+/** @import {Contributor} from "../types.js" */
+/** @import {Bench} from "./bench.js" */
+/** @import {Help} from "./help.js" */
+import { byId, draw, h } from "../dom.js";
+import { marksIn, paint, paintTiers } from "../highlights.js";
+import { keyCap } from "../keys.js";
+import { labelOf, weightBadge } from "../scus.js";
+
+/**
+ * @param {Bench} bench
+ * @param {Help} help
+ */
+export function drawModels(bench, help) {
+  const { scus, cursor, readers } = bench;
+  if (bench.session.setup.checklist || !readers.length) return;
+  paintTiers(scus.all.flatMap((scu) => bench.marksOf(scu).map((mark) => ({ ...mark, tier: scu.tier }))));
+  const uncovered = readers.flatMap((reader) => {
+    const { gaps, share } = bench.coverage(reader);
+    draw(byId(`coverage-${reader.id}`), [`${Math.floor(100 * share)}% covered`]);
+    reader.element.closest(".model")?.classList.toggle("current", reader === cursor.reader);
+    return marksIn(reader, gaps);
+  });
+  paint("uncovered", scus.all.length ? uncovered : []);
+  paint("active", bench.marksOf(bench.active));
+  paint(
+    "similar",
+    help.passages.map(({ model, span }) => ({ reader: bench.readerOf(model), span })),
+  );
+  paint("selected", marksIn(cursor.reader, cursor.span ? [cursor.span] : []));
+}
+
+/**
+ * @param {Bench} bench
+ * @param {Ranked} scu
+ */
+export function scuRow(bench, scu) {
+  const isActive = scu.number === bench.activeNumber;
+  const hasComment = scu.comment || scu.contributors.some((contributor) => contributor.comment);
+  return h(
+    `div.scu.tier-${scu.tier}.${isActive ? "active" : ""}.${bench.found.includes(scu.number) ? "found" : ""}`,
+    { draggable: bench.isOpen },
+    h(
+      "button.plain",
+      { "data-do": "open", "data-scu": scu.number, "aria-current": isActive, tabindex: -1 },
+      weightBadge(scu),
+      bench.scus.bars(scu),
+      labelOf(scu),
+      hasComment && h("span.hint", { title: "It has a comment" }, "❞"),
+    ),
+    bench.isOpen &&
+      bench.selection &&
+      h(
+        "button.small",
+        { "data-do": "add-here", "data-scu": scu.number, tabindex: -1, "aria-label": `Add to SCU ${scu.number}` },
+        "Add",
+      ),
+  );
+}
+
+/** @param {Bench} bench */
+export function drawOpenScu(bench) {
+  const { active, isOpen, session } = bench;
+  const { keys, setup } = session;
+  byId("open-scu").hidden = !active;
+  if (!active) return draw(byId("open-scu"), []);
+  const isTyped = !active.contributors.length;
+  draw(byId("open-scu"), [
+    h(
+      "div.open-head",
+      {},
+      weightBadge(active),
+      h("h2", {}, labelOf(active), " ", h("span.hint.nowrap", {}, `SCU ${active.number}`)),
+      h("button.small.quiet", { "data-do": "close", "aria-label": "Close" }, "✕"),
+    ),
+    active.comment && h("p.comment", { dir: "auto" }, active.comment),
+    h(
+      "div.contributors",
+      {},
+      active.contributors.map((contributor) => contributorRow(bench, active, contributor)),
+    ),
+    setup.editable &&
+      h(
+        "div.row.tight",
+        {},
+        isOpen && keys.button("relabel", "Label"),
+        isOpen && keys.button("merge", "Merge"),
+        isOpen && !isTyped && keys.button("split", "Split"),
+        isOpen &&
+          isTyped &&
+          ["-", "+"].map((sign) =>
+            h("button.small", { "data-do": "weigh", "data-sign": sign, "data-repeats": "yes" }, `Weight ${sign}`),
+          ),
+        keys.button("comment", "Comment"),
+        isOpen && h("button.small.danger", { "data-do": "delete" }, "Delete"),
+      ),
+  ]);
+}
+
+/**
+ * @param {Bench} bench
+ * @param {Ranked} scu
+ * @param {Contributor} contributor
+ */
+function contributorRow(bench, scu, contributor) {
+  const { model, parts, comment, lost_text } = contributor;
+  const nth = scu.contributors.filter((each) => each.model === model).indexOf(contributor);
+  const address = { "data-model": model, "data-nth": nth };
+  const name = bench.scus.modelName(model);
+  /** @param {string} command @param {string} sign @param {string} title @param {object} [more] */
+  const tool = (command, sign, title, more) =>
+    h("button.tool", { "data-do": command, ...address, ...more, title, "aria-label": title }, sign);
+  const wording = parts.flatMap((part, index) => [
+    index > 0 && " … ",
+    bench.readerOf(model).slice(part),
+    bench.isOpen && parts.length > 1 && tool("remove", "×", "Remove this part", { "data-part": index }),
+  ]);
+  return h(
+    "div.contributor",
+    { "data-key": `${model} ${nth}`, "data-subject": "", "data-scu": scu.number, ...address, draggable: bench.isOpen },
+    h("b", { title: `Model ${name}` }, name),
+    h(
+      "span",
+      { dir: "auto" },
+      parts.length ? wording : `${lost_text} (not found in the text)`,
+      comment && h("span.comment", {}, comment),
+    ),
+    bench.isOpen && tool("move", "⇄", `Move model ${name}’s contributor to another SCU`),
+    bench.session.setup.editable && tool("comment-on-contributor", "❞", `Comment on model ${name}’s contributor`),
+    bench.isOpen && tool("remove", "✕", `Remove model ${name}’s contributor`),
+  );
+}
+
+/**
+ * The bar under the models: what can be done now.
+ * @param {Bench} bench
+ * @param {Help} help
+ */
+export function drawDock(bench, help) {
+  const { session, selection, active, scus, cursor } = bench;
+  const { keys, setup } = session;
+  byId("onward").hidden = !session.isFinished;
+  byId("draft-notice").hidden = !session.work.fields.is_draft;
+  draw(byId("state"), [
+    session.isFinished && h("span.badge.finished", {}, "Frozen"),
+    setup.editable &&
+      (session.isFinished ? keys.button("reopen", "Reopen") : keys.button("finish", "Finish", "primary")),
+  ]);
+  byId("dock").hidden = !bench.isOpen || setup.checklist;
+  if (byId("dock").hidden) return;
+
+  const isPart = active?.contributors.some(({ model }) => model === selection?.model);
+  draw(byId("actions"), [
+    keys.button("new", "New SCU", selection ? "primary" : ""),
+    keys.button("add", "Add to…"),
+    keys.button("add-to-open", isPart ? "Add as a part" : "Add to the open SCU"),
+    keys.button("resize", "Resize"),
+    keys.button("uncovered", "Next uncovered", "quiet.push"),
+    keys.button("snap", cursor.snaps ? "Snap: words" : "Snap: off", "quiet"),
+  ]);
+  const offers = help.offers.map(({ scu, model, parts }, index) => {
+    const text = selection ? scus.get(scu)?.label : `${scus.modelName(model)}: ${bench.readerOf(model).wording(parts)}`;
+    const attributes = { "data-do": "offer", "data-digit": index + 1, "data-scu": scu, title: text };
+    return h("button.small.offer", attributes, keyCap(String(index + 1)), h("span", { dir: "auto" }, text));
+  });
+  const hint = selection
+    ? "Make the selection a new SCU, or add it to one that says the same."
+    : "Select the words of one fact: drag over them, or use the arrow keys with Shift.";
+  draw(byId("offers"), [
+    h("span.hint.nowrap", {}, offers.length ? (selection ? "May belong to" : "May say the same") : hint),
+    ...offers,
+    !scus.all.length && setup.assisted && keys.button("draft", "Draft a pyramid", "push"),
+  ]);
+}

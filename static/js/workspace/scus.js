@@ -1,0 +1,81 @@
+/** @import {Contributor, Scu, Work} from "./types.js" */
+import { h } from "./dom.js";
+import { Offsets } from "./offsets.js";
+
+/** @typedef {Scu & {number: number, weight: number, tier: number}} Ranked */
+
+/** The pyramid as the lists show it. */
+export class Scus {
+  /** @param {Work} work */
+  constructor(work) {
+    this.models = work.models;
+    this.texts = new Map(work.models.map((model) => [model.id, new Offsets(model.text)]));
+    const weighed = Object.entries(work.scus).map(([number, scu]) => ({
+      ...scu,
+      number: Number(number),
+      weight: scu.weight ?? scu.contributors.length,
+    }));
+    const top = Math.max(work.models.length, 1, ...weighed.map((scu) => scu.weight));
+    /** @type {Ranked[]} Heaviest first. */
+    this.all = weighed
+      .map((scu) => ({ ...scu, tier: Math.max(1, Math.ceil((4 * scu.weight) / top)) }))
+      .sort((a, b) => b.weight - a.weight || a.number - b.number);
+    this.byNumber = new Map(this.all.map((scu) => [scu.number, scu]));
+  }
+
+  /** @param {number | string | null | undefined} number */
+  get(number) {
+    return this.byNumber.get(Number(number));
+  }
+
+  /** @param {Contributor} contributor */
+  wording({ model, parts, lost_text }) {
+    return this.texts.get(model)?.wording(parts) || lost_text;
+  }
+
+  /** @param {number} id */
+  modelName(id) {
+    return this.models.find((model) => model.id === id)?.name;
+  }
+
+  /**
+   * The SCUs that have every word of `query`: in the label first, then in the models' wordings.
+   * @param {string} query
+   */
+  search(query) {
+    const words = fold(query).split(/\s+/).filter(Boolean);
+    /** @param {string} text */
+    const hasAll = (text) => words.every((word) => fold(text).includes(word));
+    const labelled = this.all.filter((scu) => String(scu.number) === query.trim() || hasAll(scu.label));
+    const worded = this.all.filter(
+      (scu) =>
+        !labelled.includes(scu) && hasAll([scu.label, ...scu.contributors.map((c) => this.wording(c))].join(" ")),
+    );
+    return [...labelled, ...worded];
+  }
+
+  /**
+   * One bar for each model, filled where it contributes.
+   * @param {Ranked} scu
+   */
+  bars(scu) {
+    const has = new Set(scu.contributors.map((contributor) => contributor.model));
+    const bars = this.models.map((model) => h(has.has(model.id) ? "i.on" : "i"));
+    return has.size > 0 && h("span.bars", { "aria-hidden": true }, bars);
+  }
+}
+
+/** @param {Ranked} scu */
+export function weightBadge(scu) {
+  return h(`span.weight.tier-${scu.tier}`, { title: `Weight ${scu.weight}` }, scu.weight);
+}
+
+/** @param {Ranked} scu */
+export function labelOf(scu) {
+  return h(scu.label ? "span.label" : "span.label.muted", { dir: "auto" }, scu.label || "(no label)");
+}
+
+/** @param {string} text */
+function fold(text) {
+  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+}

@@ -1,0 +1,183 @@
+/** @import {Setup, Work} from "./types.js" */
+/** @import {Saved} from "./outbox.js" */
+import { ActiveClock } from "./clock.js";
+import { showDialog, showPanel } from "./dialogs.js";
+import { byId, draw, h } from "./dom.js";
+import { Keys } from "./keys.js";
+import { Outbox } from "./outbox.js";
+
+/** What both workspaces share: the page's copy of the work, saving it, and saying whether it is saved. */
+export class Session {
+  /** @type {Setup} */
+  setup = JSON.parse(byId("setup").textContent);
+  work = this.setup.work;
+  clock = new ActiveClock();
+  keys = new Keys((command) => this.say(this.whyNot() || `Not possible just now: ${command.title.toLowerCase()}.`));
+  note = "";
+  error = "";
+
+  /**
+   * @param {() => void} redraw
+   * @param {() => string} whyNot why nothing can be changed at the moment, if that is so
+   */
+  constructor(redraw, whyNot = () => "") {
+    const { url, user, editable } = this.setup;
+    this.redraw = redraw;
+    this.whyNot = () => (editable ? whyNot() : "You are only looking at this work.");
+    this.outbox = new Outbox(`${url}actions/`, user, this.work.revision, {
+      changed: () => this.drawStatus(),
+      saved: (saved) => this.take(saved),
+      refused: (reason) => this.refuse(`Not saved. ${reason}`),
+      outdated: (work, lost) => this.replace(work, lost),
+    });
+    addEventListener("beforeunload", (event) => {
+      if (this.outbox.queue.length && !this.outbox.obstacle) event.preventDefault();
+    });
+  }
+
+  get isFinished() {
+    return this.work.fields.state === "finished";
+  }
+
+  /**
+   * @param {string} action
+   * @param {object} [args]
+   */
+  act(action, args = {}) {
+    this.error = "";
+    return this.outbox.send(action, args, this.clock.take());
+  }
+
+  /**
+   * Null when there is no answer: help and checks must never stop the work.
+   * @param {string} url
+   */
+  async get(url) {
+    const response = await fetch(url, { redirect: "manual" }).catch(() => null);
+    return response?.ok ? response.json() : null;
+  }
+
+  /** @param {Saved} saved */
+  take({ revision, can_undo, can_redo, description, delta }) {
+    // An action that was kept over a reload may be part of the page already.
+    if (revision <= this.work.revision) return;
+    Object.assign(this.work, { revision, can_undo, can_redo });
+    Object.assign(this.work.fields, delta.fields);
+    patch(this.work.scus, delta.scus);
+    patch(this.work.matches, delta.matches);
+    this.note = description;
+    if ("models" in delta) setTimeout(() => location.reload());
+    else this.redraw();
+  }
+
+  /**
+   * @param {Work} work
+   * @param {number} lost
+   */
+  replace(work, lost) {
+    if (work.models.length !== this.work.models.length) setTimeout(() => location.reload());
+    else this.work = work;
+    const what = lost > 1 ? `your last ${lost} actions were` : "your last action was";
+    this.refuse(`This work was changed elsewhere, so ${what} not saved. The page is now up to date.`);
+    this.redraw();
+  }
+
+  /** @param {string} note */
+  say(note) {
+    this.note = note;
+    this.drawStatus();
+  }
+
+  /** @param {string} error */
+  refuse(error) {
+    this.error = error;
+    this.drawStatus();
+  }
+
+  drawStatus() {
+    const { queue, obstacle, detail } = this.outbox;
+    const state = obstacle || this.error.includes("ot saved") ? "failed" : queue.length ? "saving" : "saved";
+    byId("saved").dataset.state = state;
+    draw(byId("saved"), [{ failed: "Not saved", saving: "Saving…", saved: "Saved ✓" }[state]]);
+    draw(byId("note"), [this.note]);
+    draw(byId("steps"), this.setup.editable ? ["undo", "redo"].map((name) => this.stepButton(name)) : []);
+    const kept = `${queue.length} action${queue.length > 1 ? "s are" : " is"} kept in this browser`;
+    const login = h(
+      "a",
+      { href: `${byId("alert").dataset.login}?next=${encodeURIComponent(location.pathname + location.search)}` },
+      "Log in again",
+    );
+    const alerts = {
+      login: [`Not saved: your login has expired. ${kept}. `, login],
+      server: [`Not saved. ${detail || "The server does not answer."} ${kept}, and will be saved when it is back.`],
+      "": this.error ? [this.error, h("button.small", { "data-do": "dismiss" }, "Dismiss")] : [],
+    };
+    draw(byId("alert"), alerts[obstacle]);
+  }
+
+  /** @param {string} name */
+  stepButton(name) {
+    const button = this.keys.button(name, name === "undo" ? "Undo" : "Redo", "quiet");
+    button.dataset.repeats = "yes";
+    return button;
+  }
+
+  /** Adds the commands that both workspaces have, after their own, and draws the page. */
+  start() {
+    const { url, editable } = this.setup;
+    const isBusy = () => this.outbox.queue.length > 0;
+    const group = "Anywhere";
+    this.keys.add([
+      {
+        group,
+        name: "undo",
+        keys: ["z", "Ctrl+z"],
+        title: "Undo",
+        when: () => editable && (this.work.can_undo || isBusy()),
+        run: () => this.act("undo"),
+      },
+      {
+        group,
+        name: "redo",
+        keys: ["Shift+z", "Ctrl+Shift+z", "Ctrl+y"],
+        shown: "Shift+z",
+        title: "Redo",
+        when: () => editable && (this.work.can_redo || isBusy()),
+        run: () => this.act("redo"),
+      },
+      ...[
+        ["topic", "Topic and documents"],
+        ["guidelines", "Guidelines"],
+        ["history", "History"],
+      ].map(([name, title]) => ({
+        group,
+        name,
+        keys: [name[0]],
+        title,
+        run: () => showPanel(title, `${url}${name}/`),
+      })),
+      {
+        group,
+        name: "keys",
+        keys: ["?"],
+        title: "These keys",
+        run: () => showDialog("Keys", this.keys.table(), { kind: "keys" }),
+      },
+      { name: "dismiss", title: "Dismiss", run: () => this.refuse("") },
+    ]);
+    this.drawStatus();
+    this.redraw();
+  }
+}
+
+/**
+ * @template T
+ * @param {Record<number, T>} items
+ * @param {Record<number, T | null>} [changes]
+ */
+function patch(items, changes = {}) {
+  for (const [number, item] of Object.entries(changes)) {
+    if (item) items[Number(number)] = item;
+    else delete items[Number(number)];
+  }
+}

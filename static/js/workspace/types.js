@@ -1,0 +1,37 @@
+// What the server sends. Offsets are code points, end exclusive.
+
+/** @typedef {[number, number]} Span */
+/** @typedef {{model: number, parts: Span[], comment: string, lost_text: string}} Contributor */
+/** @typedef {{label: string, comment: string, weight: number | null, contributors: Contributor[]}} Scu */
+/** @typedef {{scu: number | null, parts: Span[], origin: string, comment: string, lost_text: string}} Match */
+/** @typedef {{id: number, name: string, text: string, sentences: Span[], is_current: boolean}} Model */
+/** @typedef {{scu: number, probability: number, span: Span, words: Span[]}} Suggestion */
+/** @typedef {{suggestions: Suggestion[], reuse: {scu: number | null, parts: Span[]}[] | null}} SentenceHelp */
+
+/**
+ * @typedef {object} Work
+ * @property {number} revision
+ * @property {boolean} can_undo
+ * @property {boolean} can_redo
+ * @property {{state: string, is_draft?: boolean, absent?: number[], review?: number[]}} fields
+ * @property {Model[]} models
+ * @property {Record<number, Scu>} scus
+ * @property {Record<number, Match>} matches
+ */
+
+/**
+ * @typedef {object} Setup
+ * @property {Work} work
+ * @property {string} url
+ * @property {number} user
+ * @property {boolean} editable
+ * @property {boolean} checklist
+ * @property {boolean} assisted
+ * @property {number} [annotations]
+ * @property {{text: string, sentences: Span[], help: SentenceHelp[]}} [peer]
+ * @property {string} [score_url]
+ */
+
+/** @typedef {{fields?: object, scus?: Record<number, Scu | null>, matches?: Record<number, Match | null>}} Delta */
+
+export {};
