@@ -6,6 +6,7 @@ that an imported SCU has twice.
 
 from django.db.models import QuerySet
 
+from annotator.assistance import pyramids as assistance
 from annotator.edits.arguments import Number, Offsets, Parts, Text, Weight, quoted, tidy_parts, without, wording
 from annotator.edits.engine import Kind, named
 from annotator.edits.pyramid_store import PyramidStore, Values
@@ -128,6 +129,19 @@ def split_scu(store: PyramidStore, /, scu: Number, models: list[Number], label: 
     return changed(f"Split SCU {number} off SCU {scu}", {scu: values, number: split_off})
 
 
+def draft(store: PyramidStore, /) -> Edit:
+    """Fill an empty pyramid with the models' clauses, grouped by the program, for a person to correct."""
+    if not store.campaign.help_share:
+        raise InputError("Help is turned off in this campaign.")
+    if store.next_number() > 1:
+        raise InputError("Only an empty pyramid can be drafted.")
+    scus = {
+        str(number): new_scu(scu["label"], [new_contributor(store, **each) for each in scu["contributors"]])
+        for number, scu in enumerate(assistance.draft(store.work), 1)
+    }
+    return Edit(f"Drafted {len(scus)} SCUs", {"scus": scus, "fields": {"is_draft": True}})
+
+
 def add_models(store: PyramidStore, /) -> Edit:
     """Take in the models that the topic has gained since the pyramid was started."""
     new = list(missing_models(store.work).values_list("id", flat=True))
@@ -228,6 +242,7 @@ PYRAMID = Kind(
         move_contributor,
         merge_scus,
         split_scu,
+        draft,
         add_models,
         finish,
         reopen,

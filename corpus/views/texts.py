@@ -56,7 +56,7 @@ def delete_summary(request: HttpRequest, campaign: Campaign, summary: int) -> Ht
     if versions.filter(pyramids__isnull=False).exists():
         messages.error(request, f"A pyramid is built on model {row.system}. Delete the pyramid first.")
         return redirect(back)
-    work = {"Peer annotations": "annotations", "Ratings": "ratings"}
+    work = {"Peer annotations": "annotations", "Ratings": "ratings", "Timed trials": "trials"}
     losses = Counter({title: versions.filter(**{f"{name}__isnull": False}).count() for title, name in work.items()})
     scores = row.topic.scores.filter(system=row.system)
     losses["Stored scores"] = scores.count()

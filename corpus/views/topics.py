@@ -16,6 +16,7 @@ CONTENTS = {
     "Pyramids": "pyramids",
     "Peer annotations": "peerannotations",
     "Ratings": "ratings",
+    "Timed trials": "trials",
 }
 
 

@@ -1,0 +1,76 @@
+"""Where a piece of work stands among a person's, and where finishing it leads."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from annotator.models import PeerAnnotation, Pyramid, State, Work, main_pyramids
+from annotator.start import own_annotation
+from annotator.team.queue import next_work
+from annotator.workspace.state import work_for
+from corpus.access import Right, requires, user_of
+from corpus.models import Campaign, Summary, Topic
+
+
+@dataclass(frozen=True)
+class Place:
+    number: int
+    total: int
+    previous: int | None
+    following: int | None
+
+
+def place_of(annotation: PeerAnnotation, campaign: Campaign, request: HttpRequest) -> Place:
+    """Among the same person's annotations of the topic. A manager's own total counts the peers still to take."""
+    siblings = annotation.topic.peerannotations.filter(
+        user_id=annotation.user_id, annotator=annotation.annotator, is_adjudication=annotation.is_adjudication
+    )
+    ids = list(siblings.order_by("position", "pk").values_list("pk", flat=True))
+    index = ids.index(annotation.pk)
+    takes_more = campaign.can_manage and annotation.user_id == request.user.pk
+    total = len(ids) + (unclaimed_peers(annotation.topic).count() if takes_more else 0)
+    padded = [None, *ids, None]
+    return Place(index + 1, total, padded[index], padded[index + 2])
+
+
+def unclaimed_peers(topic: Topic) -> QuerySet[Summary]:
+    return topic.summaries.filter(kind=Summary.Kind.PEER, is_current=True, annotations=None)
+
+
+@requires(Right.VISIT)
+@require_POST
+def after_annotation(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    annotation = work_for(request, campaign, PeerAnnotation.objects.all(), pk)
+    if annotation.user_id == request.user.pk and not annotation.is_adjudication:
+        return go_on(request, campaign, annotation)
+    following = place_of(annotation, campaign, request).following
+    return redirect("annotation", campaign.pk, following) if following else leave(campaign, annotation)
+
+
+@requires(Right.VISIT)
+@require_POST
+def after_pyramid(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    pyramid = work_for(request, campaign, Pyramid.objects.all(), pk)
+    return leave(campaign, pyramid) if campaign.can_manage else go_on(request, campaign, pyramid)
+
+
+def go_on(request: HttpRequest, campaign: Campaign, done: Work) -> HttpResponse:
+    """To the next in the queue. A manager first gets this topic's peers that nobody has, in no telling order."""
+    user = user_of(request)
+    queued = next_work(campaign, user, after=done) if campaign.can_work else None
+    if campaign.can_manage and not (queued and queued.topic_id == done.topic_id):
+        peer = unclaimed_peers(done.topic).order_by("?").first()
+        if peer and main_pyramids(done.topic.pyramids.all())[done.topic_id].state == State.FINISHED:
+            return redirect(own_annotation(campaign, peer, user))
+    if queued:
+        return redirect(queued)
+    messages.success(request, "That was the last one.")
+    return redirect("scores" if campaign.can_manage else "queue", campaign.pk)
+
+
+def leave(campaign: Campaign, work: Work) -> HttpResponse:
+    return redirect(work.topic) if campaign.can_read else redirect("queue", campaign.pk)

@@ -1,0 +1,64 @@
+"""What looks wrong in a pyramid, for its builder to check before finishing it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, groupby
+
+from annotator.edits.arguments import quoted
+from annotator.edits.pyramid_store import Values
+from corpus.text.words import content_stems, word_spans
+
+# The share of their content words that two labels must have in common.
+NEAR_DUPLICATE = 0.7
+
+
+@dataclass(frozen=True)
+class Problem:
+    text: str
+    scu: int | None = None
+    model: int | None = None
+    span: tuple[int, int] | None = None
+
+
+def find_problems(scus: dict[int, Values], models: list[Values]) -> dict[str, list[Problem]]:
+    found = {
+        "Empty labels": [Problem(f"SCU {number}", number) for number, scu in scus.items() if not scu["label"]],
+        "Near-duplicate SCUs": list(near_duplicates(scus)),
+        "One model twice in an SCU": list(doubled_models(scus)),
+        "Uncovered text": [problem for model in models for problem in uncovered(scus, model)],
+    }
+    return {title: problems for title, problems in found.items() if problems}
+
+
+def near_duplicates(scus: dict[int, Values]) -> Iterator[Problem]:
+    stems = {number: set(content_stems(scu["label"])) or {scu["label"]} for number, scu in scus.items() if scu["label"]}
+    for a, b in combinations(stems, 2):
+        if len(stems[a] & stems[b]) >= NEAR_DUPLICATE * len(stems[a] | stems[b]):
+            yield Problem(f"{quoted(scus[a]['label'])} and {quoted(scus[b]['label'])}", b)
+
+
+def doubled_models(scus: dict[int, Values]) -> Iterator[Problem]:
+    for number, scu in scus.items():
+        if max(Counter(contributor["model"] for contributor in scu["contributors"]).values(), default=0) > 1:
+            yield Problem(quoted(scu["label"]), number)
+
+
+def uncovered(scus: dict[int, Values], model: Values) -> Iterator[Problem]:
+    """Runs of words in no SCU, but for those that only connect others."""
+    text = model["text"]
+    covered = {
+        offset
+        for scu in scus.values()
+        for contributor in scu["contributors"]
+        if contributor["model"] == model["id"]
+        for part in contributor["parts"]
+        for offset in range(*part)
+    }
+    for first, last in model["sentences"]:
+        words = [(first + start, first + end) for start, end in word_spans(text[first:last])]
+        for is_bare, run in groupby(words, key=lambda word: covered.isdisjoint(range(*word))):
+            spans = list(run)
+            start, end = spans[0][0], spans[-1][1]
+            if is_bare and content_stems(text[start:end]):
+                yield Problem(f"Model {model['name']}: {quoted(text[start:end])}", model=model["id"], span=(start, end))

@@ -1,0 +1,88 @@
+"""The work as the workspaces' scripts get it. static/js/workspace/types.js describes the same values."""
+
+from typing import Any
+
+from django.core.exceptions import BadRequest
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from annotator.access import W, may_edit, visible
+from annotator.edits.annotation_store import matches_of
+from annotator.edits.pyramid_store import scus_of
+from annotator.models import PeerAnnotation, Pyramid, Work
+from corpus.access import user_of
+from corpus.models import Campaign
+from corpus.ordering import natural_key
+from corpus.text.sentences import sentence_spans
+
+
+def work_for(request: HttpRequest, campaign: Campaign, rows: QuerySet[W], pk: int) -> W:
+    return get_object_or_404(visible(rows.select_related("topic"), campaign, user_of(request)), pk=pk)
+
+
+def steps(work: Work) -> dict[str, Any]:
+    return {"revision": work.revision, "can_undo": bool(work.undo_stack), "can_redo": bool(work.redo_stack)}
+
+
+def state_of(work: Pyramid | PeerAnnotation, campaign: Campaign) -> dict[str, Any]:
+    if isinstance(work, Pyramid):
+        pyramid, own = work, {"fields": {"state": work.state, "is_draft": work.is_draft}, "matches": {}}
+    else:
+        fields = {"state": work.state, "absent": work.absent, "review": work.review}
+        pyramid, own = work.pyramid, {"fields": fields, "matches": matches_of(work)}
+    return {**steps(work), **own, "models": models_of(pyramid, campaign), "scus": scus_of(pyramid)}
+
+
+def models_of(pyramid: Pyramid, campaign: Campaign) -> list[dict[str, Any]]:
+    """The writers are systems too, so a blind annotator gets numbers in place of their names."""
+    models = sorted(pyramid.model_summaries.all(), key=lambda model: natural_key(model.system))
+    return [
+        {
+            "id": model.pk,
+            "name": model.system if campaign.can_read else str(number),
+            "text": model.text,
+            "sentences": sentence_spans(model.text),
+            "is_current": model.is_current,
+        }
+        for number, model in enumerate(models, 1)
+    ]
+
+
+def is_editing(request: HttpRequest, campaign: Campaign, work: Work) -> bool:
+    """Someone else's work opens for looking, so that a stray key changes nothing."""
+    user = user_of(request)
+    return may_edit(work, campaign, user) and (work.user_id == user.pk or "edit" in request.GET)
+
+
+def page_context(
+    request: HttpRequest, campaign: Campaign, work: Pyramid | PeerAnnotation, **setup: Any
+) -> dict[str, Any]:
+    return {
+        "campaign": campaign,
+        "topic": work.topic,
+        "work": work,
+        "may_edit": may_edit(work, campaign, user_of(request)),
+        "setup": {
+            "work": state_of(work, campaign),
+            "url": request.path,
+            "user": request.user.pk,
+            "editable": is_editing(request, campaign, work),
+            "checklist": campaign.mode == Campaign.Mode.CHECKLIST,
+            **setup,
+        },
+    }
+
+
+def asked_number(request: HttpRequest, name: str) -> int:
+    try:
+        return int(request.GET[name])
+    except (KeyError, ValueError):
+        raise BadRequest(f"{name} must be a whole number.") from None
+
+
+def asked_span(request: HttpRequest, text: str) -> tuple[int, int]:
+    start, end = asked_number(request, "start"), asked_number(request, "end")
+    if not 0 <= start < end <= len(text):
+        raise BadRequest("The span is not inside the text.")
+    return start, end
