@@ -1,0 +1,102 @@
+from playwright.sync_api import expect
+
+from annotator.edits.annotation_store import matches_of
+from annotator.start import new_pyramid
+from corpus.models import Campaign, Document, Summary
+from tests import ferry
+from tests.browser import hands
+
+
+def open_peer(page_of, pyramid, user, **options):
+    annotation = ferry.make_annotation(pyramid, user, **{"matches": [], "finish": False, **options})
+    page = page_of(user)
+    page.goto(annotation.get_absolute_url())
+    return page, annotation
+
+
+def decisions(annotation):
+    return [(match["scu"], match["origin"]) for match in matches_of(annotation).values()]
+
+
+def test_a_peer_can_be_annotated_without_the_mouse(page_of, pyramid, annotator):
+    page, annotation = open_peer(page_of, pyramid, annotator)
+    page.keyboard.press(page.locator(".suggestion", has_text="The ferry sank").get_attribute("data-digit"))
+    hands.saved(page, "to SCU 1")
+    page.keyboard.type("/storm\n")
+    hands.saved(page, "to SCU 3")
+    page.keyboard.type("\n/ferry\n")
+    hands.saved(page, "Matched “The boat went under.” to SCU 1")
+    expect(page.locator("#notes")).to_contain_text("Repetition")
+    page.keyboard.type("\nu")
+    hands.saved(page, "Marked “Tickets cost €5.” as having no SCU")
+    expect(page.locator("#tally")).to_contain_text("2 SCUs · 1 repetition · 1 unmatched")
+    hands.finish_peer(page)
+    annotation.refresh_from_db()
+    assert annotation.is_finished
+    assert decisions(annotation) == [(1, "suggested"), (3, "hand"), (1, "hand"), (None, "hand")]
+
+
+def test_a_match_can_be_resized_commented_changed_and_removed(page_of, pyramid, annotator):
+    page, annotation = open_peer(page_of, pyramid, annotator, matches=ferry.MATCHES)
+    hands.click_text(page, "storm")
+    hands.select(page, "storm")
+    page.keyboard.press("s")
+    hands.saved(page, "Resized a match to “storm”")
+    page.keyboard.type("cUnsure\n")
+    hands.saved(page, "Commented")
+    page.keyboard.type("vnight\n")
+    hands.saved(page, "Matched “storm” to SCU 4")
+    assert matches_of(annotation)[2]["comment"] == "Unsure"
+    page.keyboard.press("x")
+    hands.saved(page, "Removed")
+    assert list(matches_of(annotation)) == [1, 3, 4]
+
+
+def test_a_sentence_judged_before_is_reused_with_one_key(page_of, topic, pyramid, annotator):
+    ferry.make_annotation(pyramid, annotator, "secret-beta", [(5, "captain resigned")])
+    Summary.put(topic, "secret-gamma", "The captain resigned. It rained.")
+    page, annotation = open_peer(page_of, pyramid, annotator, system="secret-gamma")
+    page.keyboard.press("r")
+    hands.saved(page, "Matched “captain resigned” to SCU 5")
+    assert decisions(annotation) == [(5, "reused")]
+
+
+def test_help_can_be_off_and_the_live_score_on(page_of, pyramid, annotator):
+    Campaign.objects.update(help_share=0, live_score=True)
+    page, _ = open_peer(page_of, pyramid, annotator)
+    hands.match(page, "A ferry sank", "The ferry sank")
+    expect(page.locator("#score")).to_have_text("Modified score 0.444 · D = 4")
+    expect(page.locator("#likely")).to_be_hidden()
+
+
+def test_the_topic_earlier_sets_guidelines_and_keys_are_one_key_away(page_of, campaign, topic, manager, annotator):
+    later = ferry.make_topic(campaign, "X0001-B")
+    Document.objects.create(topic=later, name="d1", headline="Wreck is raised", text="Cranes came.")
+    page, _ = open_peer(page_of, ferry.make_pyramid(later, manager), annotator)
+    for key, texts in {
+        "t": ["What happened to the ferry?", "models of set A", "Wreck is raised"],
+        "g": ["Annotating a peer"],
+        "?": ["Match a suggested SCU"],
+    }.items():
+        page.keyboard.press(key)
+        for text in texts:
+            expect(page.get_by_role("dialog")).to_contain_text(text)
+        page.keyboard.press("Escape")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_checklist_is_typed_and_answered_from_the_keyboard(page_of, topic, manager):
+    Campaign.objects.update(mode=Campaign.Mode.CHECKLIST)
+    pyramid = new_pyramid(topic, manager)
+    page = page_of(manager)
+    page.goto(pyramid.get_absolute_url())
+    page.keyboard.type("The ferry sank\nIt was night\nThere was a storm\n")
+    hands.saved(page, "Typed SCU 3")
+    page.keyboard.press("Escape")
+    hands.finish_pyramid(page)
+    page, annotation = open_peer(page_of, pyramid, manager)
+    page.keyboard.type("ynf")
+    expect(page.get_by_role("alert")).to_contain_text("1 left")
+    page.keyboard.press("y")
+    hands.finish_peer(page)
+    assert [scu for scu, _ in decisions(annotation)] == [1, 3]
