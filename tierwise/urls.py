@@ -34,3 +34,6 @@ urlpatterns = [
     *(path("", include(module)) for module in present(SITE_WIDE)),
     *(path("campaigns/<int:campaign>/", include(module)) for module in present(IN_A_CAMPAIGN)),
 ]
+
+handler400 = "tierwise.hosting.views.bad_request"
+handler500 = "tierwise.hosting.views.server_error"

@@ -6,7 +6,6 @@ that an imported SCU has twice.
 
 from django.db.models import QuerySet
 
-from annotator.assistance import pyramids as assistance
 from annotator.edits.arguments import Number, Offsets, Parts, Text, Weight, quoted, tidy_parts, without, wording
 from annotator.edits.engine import Kind, named
 from annotator.edits.pyramid_store import PyramidStore, Values
@@ -131,6 +130,8 @@ def split_scu(store: PyramidStore, /, scu: Number, models: list[Number], label: 
 
 def draft(store: PyramidStore, /) -> Edit:
     """Fill an empty pyramid with the models' clauses, grouped by the program, for a person to correct."""
+    from annotator.assistance import pyramids as assistance  # It reads pyramids through this package.
+
     if not store.campaign.help_share:
         raise InputError("Help is turned off in this campaign.")
     if store.next_number() > 1:
