@@ -21,14 +21,16 @@ class Case:
     set: str
     topic: Topic
     models: tuple[str, ...]
+    submitted: dict[str, str]  # What each of that year's systems wrote.
 
 
 def tac_2009() -> list[Case]:
-    return _read(DATA / "tac2009", "UpdateSumm09_test_topics.xml", "documents", "models")
+    return _read(DATA / "tac2009", "UpdateSumm09_test_topics.xml", "documents", "models", "peers.jsonl")
 
 
 def duc_2007() -> list[Case]:
-    return _read(DATA / "duc2007-update", "duc2007_UPDATEtopics.sgml", "documents", "updateEval/ROUGE/models")
+    summaries = "updateEval/ROUGE/models", "updateEval/ROUGE/peers"
+    return _read(DATA / "duc2007-update", "duc2007_UPDATEtopics.sgml", "documents", *summaries)
 
 
 def recalls(summaries: Sequence[str], cases: Sequence[Case], metric: str = "rouge-2") -> list[float]:
@@ -37,7 +39,8 @@ def recalls(summaries: Sequence[str], cases: Sequence[Case], metric: str = "roug
 
 def _read(folder: Path, *paths: str) -> list[Case]:
     """The topics that have documents."""
-    topics, documents, models = [], {}, defaultdict(list)
+    topics, documents = [], {}
+    summaries: dict[str, dict[str, str]] = defaultdict(dict)
     for source in from_paths(folder / path for path in paths):
         for record in read_file(source, decode(source.data), {}):
             if isinstance(record, TopicRecord):
@@ -45,13 +48,15 @@ def _read(folder: Path, *paths: str) -> list[Case]:
             elif isinstance(record, DocumentRecord):
                 documents[record.name] = Document(record.name, record.text, record.date, record.headline)
             elif isinstance(record, SummaryRecord):
-                models[record.topic].append(record.text)
+                summaries[record.topic][record.system] = record.text
     cases = []
     seen: dict[str, tuple[Document, ...]] = defaultdict(tuple)
     for one in sorted(topics, key=lambda record: record.topic):
         if all(name in documents for name in one.documents):
             own = tuple(documents[name] for name in one.documents)
             topic = Topic(own, one.title, one.narrative, seen[one.group])
-            cases.append(Case(one.topic, one.set, topic, tuple(models[one.topic])))
+            models = tuple(text for author, text in summaries[one.topic].items() if author.isalpha())
+            submitted = {author: text for author, text in summaries[one.topic].items() if author.isdigit()}
+            cases.append(Case(one.topic, one.set, topic, models, submitted))
             seen[one.group] += own
     return cases

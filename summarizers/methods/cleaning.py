@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from corpus.text.sentences import sentence_spans
-from corpus.text.words import count_words, words
+from corpus.text.words import content_stems, count_words, words
 from summarizers.methods.inputs import Document
 from summarizers.methods.sentence import Edit, Sentence
 
@@ -33,6 +33,10 @@ _PRONOUN_OPENING = re.compile(
     re.VERBOSE,
 )
 _PRONOUN_SPEAKER = re.compile(r"\b(?:he|she|they|it) (?:also )?(?:said|says|added|told|wrote)\b")
+_LINKING_WORD = re.compile(
+    r"\b(?:also|equally|similar|another|these|those|here|either|instead|the same|this(?! (?:week|month|year)))\b"
+)
+_GENDERED = re.compile(r"\b(?:he|she|his|her|him)\b")
 _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Yy]ou|[Oo]ur|[Mm]y|[Yy]our)\b")
 _QUOTATION = re.compile('["“][^"“”]*["”]')
 _FULL_STOP = re.compile(r"""[.!。！।]["”'’)]*$""")
@@ -88,13 +92,21 @@ def opens_on_pronoun(text: str) -> bool:
     return bool(_PRONOUN_OPENING.match(text))
 
 
+def leans_on_context(sentence: Sentence) -> bool:
+    """Whether it probably points back: by a word such as "also", or a pronoun with no name before it."""
+    pronoun = _GENDERED.search(sentence.text)
+    unexplained = pronoun and not sentence.mentions and sentence.text[1 : pronoun.start()].islower()
+    return sentence.position > 0 and bool(unexplained or _LINKING_WORD.search(sentence.text))
+
+
 def stands_alone(sentence: Sentence) -> bool:
     """Whether it is a whole statement that makes sense away from its neighbours."""
     text = sentence.text
     if sentence.quoted or has_open_quote(text) or text.count("(") != text.count(")"):
         return False
     whole = _FULL_STOP.search(text) and not text[0].islower() and len(words(text)) >= SHORTEST_SENTENCE
+    heading = text.isascii() and not content_stems(" ".join(filter(str.islower, text.split())))
     speech = text[0] in '"“' or _PERSONAL.search(outside_quotes(text))
     speaker = _PRONOUN_SPEAKER.search(text)
     unnamed_speaker = speaker and not sentence.mentions
-    return bool(whole and not speech and not unnamed_speaker and not opens_on_pronoun(text))
+    return bool(whole and not heading and not speech and not unnamed_speaker and not opens_on_pronoun(text))

@@ -22,6 +22,7 @@ class Edit(NamedTuple):
 
 class Person(NamedTuple):
     surname: str
+    full_name: str
     introduction: str  # Title and full name.
 
 

@@ -44,7 +44,7 @@ def test_random_follows_its_seed():
 
 @pytest.mark.parametrize("method", ["polyu-words", "polyu-hierarchy", "mmr", "lexrank", "coverage"])
 def test_a_short_summary_is_about_the_main_subject(method):
-    assert "lighthouse" in lines(TOPIC, method, words=17, focus=False, order="selected")[0]
+    assert "harbour" in lines(TOPIC, method, words=17, focus=False, order="selected")[0]
 
 
 @pytest.mark.parametrize("method", ["polyu-words", "mmr", "lexrank", "coverage"])
@@ -88,7 +88,7 @@ def test_the_integer_program_finds_what_trying_every_subset_finds(specimens, wor
 
     subsets = (subset for size in range(len(covers) + 1) for subset in combinations(covers, size))
     best = max(worth(subset) for subset in subsets if sum(one.length for one in subset) <= words)
-    chosen = best_cover(covers, weights, words, 0)
+    chosen = best_cover(covers, weights, words, lambda _: 0)
     assert sum(one.length for one in chosen) <= words
     assert worth(chosen) >= best * (1 - GAP)
 

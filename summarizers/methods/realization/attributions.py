@@ -15,7 +15,7 @@ _OPENING = re.compile(rf"(?P<source>[^,\"]{{3,50}}) {_SAID}{_WHEN} (?:that )?(?=
 _OCCASION = re.compile(
     r"(?:(?<=said)|(?<=day)) (?:in|at|during) an? (?:[a-z]+ )?"
     r"(?:statement|interview|(?:news|press) (?:conference|release))"
-    r"(?=\.$| that )"
+    r"(?=\.$| that )|,? (?:speaking )?on (?:the )?condition of anonymity(?=\.$)"
 )
 _OPINION = re.compile(r"""["“”]|\b(?:would|should|could|might|may|must|likely|he|she|it|they|his|their)\b""")
 CORROBORATED = 0.7  # The share of a statement's content words that one unattributed sentence must have.

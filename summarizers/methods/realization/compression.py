@@ -1,5 +1,6 @@
 """Shorter versions of a sentence that stay grammatical, and keep every negation and every claim's owner."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
@@ -10,6 +11,8 @@ from summarizers.methods.realization.attributions import Attributions
 from summarizers.methods.realization.grammar import HEDGE, NEGATION
 from summarizers.methods.sentence import Edit, Sentence
 
+# In ", saying that…" the claim goes together with its attribution.
+_WHOLE_CLAIM = re.compile(r"^, (?:saying|telling|arguing|warning|claiming|accusing) ")
 MOST_CUTS = 4  # A sentence has up to 2 ** MOST_CUTS versions.
 
 
@@ -30,7 +33,12 @@ class Compressor:
         if sentence.quoted:
             return []
         needless = [cut for cut in cuts.needless(text) if _leaves_quotes_whole(text, cut)]
-        proposed = [*cuts.asides(text), *cuts.opening_clause(text), *cuts.closing_clauses(text)]
+        proposed = [
+            *cuts.asides(text),
+            *cuts.opening_clause(text),
+            *cuts.closing_clauses(text),
+            *cuts.second_thoughts(text),
+        ]
         optional = [cut for cut in proposed if _keeps_meaning(text[cut.start : cut.end])]
         optional += self._attributions.cuts(text, sentence.document)
         optional = [cut for cut in optional if _leaves_quotes_whole(text, cut)]
@@ -44,7 +52,7 @@ class Compressor:
 
 
 def _keeps_meaning(removed: str) -> bool:
-    return not NEGATION.search(removed) and not HEDGE.search(removed)
+    return not NEGATION.search(removed) and not HEDGE.search(_WHOLE_CLAIM.sub("", removed))
 
 
 def _leaves_quotes_whole(text: str, cut: Edit) -> bool:

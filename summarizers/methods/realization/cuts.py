@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from summarizers.methods.realization.grammar import WEEKDAY, has_sure_verb, has_verb, is_clause
+from summarizers.methods.realization.grammar import NEGATION, ROLE, WEEKDAY, has_sure_verb, has_verb, is_clause
 from summarizers.methods.sentence import Edit
 
 _DAY = rf"(?:(?:early|late|earlier|later|last|this|next) )?(?:on )?(?:{WEEKDAY}|today|yesterday|tonight)"
@@ -27,7 +27,10 @@ _INNER_CONNECTIVE = re.compile(r"(?<=\w), (?:however|meanwhile|for example|for i
 _BRACKETS = re.compile(r" \([^()]*\)(?=[ .,;])")
 _DASHES = re.compile(r" (?:--|—|–) [^—–]+? (?:--|—|–)(?= )")
 _AGE_OR_PARTY = re.compile(r"(?<=[a-z]), (?:\d\d|[DR]-[A-Z][\w.]+),(?= [a-z])")
-_ASIDE = re.compile(r"(?<=[\w.)]), (?:who|whose|which|an?|the|one of|known as|including) (?:[^,;]|,\d)+,(?= )")
+_ASIDE = re.compile(
+    rf"(?<=[\w.)]), (?:who|whose|which|an?|the|one of|known as|including|(?:\w+ )?{ROLE} (?:of|at|for)) "
+    r"(?:[^,;]|,\d)+,(?= )"
+)
 _NAME_ENDING = re.compile(r"\b[A-Z][\w.'’-]+$")
 _OPENING = re.compile(
     r"""(?:When|After|As|While|Although|Though|Despite|With|In|At|During|Amid|Following|Since|Because|Before|Like|Unlike
@@ -40,7 +43,15 @@ _ENDING = re.compile(
     |and(?=\ (?:he|she|it|they)\ ))\ """,
     re.VERBOSE,
 )
+_SECOND_CLAUSE = re.compile(r"(?:, and|;) (?=(?:the|an?|some|many) |[A-Z])")
+_CIRCUMSTANCE = re.compile(r" (?:after|amid|despite|in an? (?:effort|bid|attempt) to) (?=[^,;]+$)")
+# "…came after", "…two days after", "…will reopen after"
+_NEEDS_THE_CIRCUMSTANCE = re.compile(
+    r"\b(?:\w+(?:ed|ing|ly)|(?:minute|hour|day|week|month|year|decade)s?|time|long|soon|just|even|and|or|but|that|the|a)$|,$"
+    r"|\b(?:will|would|may|could|only)\b"
+)
 _LIST_GOES_ON = re.compile(r"\b(?:and|or)\b")
+LONG_ENOUGH = 10  # The words that a sentence needs to say something without its circumstance.
 
 
 def needless(text: str) -> Iterator[Edit]:
@@ -90,6 +101,24 @@ def closing_clauses(text: str) -> Iterator[Edit]:
         main = head[opening.end() :] if (opening := _OPENING.match(text)) else head
         resumes = (", " in tail and word != "including") or " -- " in tail or ";" in tail
         if text.endswith(".") and is_clause(main) and not resumes and not _unfinished(head):
+            yield Edit(found.start(), len(text) - 1)
+
+
+def second_thoughts(text: str) -> Iterator[Edit]:
+    """A second clause after "and" or a semicolon, or a closing circumstance: "…after a storm broke its mast."."""
+    if not text.endswith("."):
+        return
+    for found in (*_SECOND_CLAUSE.finditer(text), *_CIRCUMSTANCE.finditer(text)):
+        head, tail = text[: found.start()], text[found.end() : -1]
+        if found.re is _SECOND_CLAUSE:
+            separable = is_clause(tail) and ", " not in tail
+        else:
+            # "He did not resign after the vote" does not say that he never resigned.
+            needed = NEGATION.search(head) or _NEEDS_THE_CIRCUMSTANCE.search(head) or has_sure_verb(tail[-12:])
+            separable = (
+                not needed and len(head.split()) >= LONG_ENOUGH and not has_verb(" " + " ".join(head.split()[-2:]))
+            )
+        if separable and is_clause(head) and not _unfinished(head):
             yield Edit(found.start(), len(text) - 1)
 
 

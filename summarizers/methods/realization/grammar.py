@@ -2,6 +2,11 @@
 
 import re
 
+ROLE = (
+    r"(?:\w*(?:sman|swoman|chairman|chairwoman|ologist|entist|onomist|nalyst|ivist|inist)|professor|lawyer|attorney"
+    r"|director|president|leader|chief|minister|secretary|officer|executive|envoy|governor|judge|prosecutor|head|manager"
+    r"|coach|researcher|expert|official|founder|author|singer|star|champion|mother|father|student)"
+)
 WEEKDAY = "(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
 NEGATION = re.compile(
     r"\b(?:not|no|never|none|nothing|nobody|nowhere|neither|nor|without|cannot|hardly|den(?:y|ie[sd]|ying))\b|n['’]t\b",

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from corpus.text.stop_words import STOP_WORDS
 from summarizers.methods.cleaning import has_open_quote
+from summarizers.methods.realization.grammar import ROLE
 from summarizers.methods.sentence import Mention, Person, Sentence
 
 _COURTESIES = {"Mr.", "Mrs.", "Ms."}
@@ -23,11 +24,9 @@ _WORD = (
 _CAPITALIZED_RUN = re.compile(
     rf"(?<![\w'’-])(?:former )?{_WORD}(?:(?:(?<=Secretary)|(?<=Minister)) of {_WORD}| {_WORD})*"
 )
-_AFTER_A_PERSON = re.compile(
-    r""",\ (?:who\b|\d\d,|(?:an?|the)\ (?:[\w-]+\ ){0,3}
-    (?:\w+(?:man|ist|ian)|professor|lawyer|attorney|director|president|leader|chief|mother|father|student|founder)\b)""",
-    re.VERBOSE,
-)
+_AFTER_A_PERSON = re.compile(rf", (?:who\b|\d\d,|(?:[\w'.-]+ ){{0,4}}{ROLE}\b)")
+_BEFORE_A_PERSON = re.compile(rf"\b{ROLE}(?: and)? $")
+_SPEAKER = re.compile(r""",["”] (?:said )?([A-Z][\w'-]+)(?: said|[.,])""")
 # "the Bush administration", "a Clinton aide", "bin Laden"
 _BEFORE_A_MODIFIER = re.compile(r"\b(?:the|an?|and the|his|her|its|bin|van|von|de|al|named|called) $", re.IGNORECASE)
 _MAIN_BEARER = 0.8  # The share of a surname's full mentions that one first name needs.
@@ -43,24 +42,26 @@ class _Name(NamedTuple):
 def with_mentions(sentences: Sequence[Sentence]) -> list[Sentence]:
     found = [(sentence, list(_names(sentence))) for sentence in sentences]
     people = _people(found)
-    # In a document that names a namesake, the surname alone could mean either.
-    ambiguous = {
+    namesakes = {
         (sentence.document, name.names[-1])
         for sentence, names in found
         for name in names
-        if name.names[-1] in people and name.names[0] not in people[name.names[-1]].introduction.split()
+        if name.names[-1] in people and not _may_be(name, people[name.names[-1]])
     }
-    marked = []
-    for sentence, names in found:
-        mentions = tuple(
-            Mention(name.start, name.end, people[name.names[-1]])
-            for name in names
-            if name.names[-1] in people
-            and (sentence.document, name.names[-1]) not in ambiguous
-            and _can_be_rewritten(sentence, name)
-        )
-        marked.append(replace(sentence, mentions=mentions) if mentions else sentence)
-    return marked
+
+    def mentions(sentence: Sentence, names: list[_Name]) -> Iterator[Mention]:
+        for name in names:
+            person = people.get(name.names[-1])
+            # In a document that names a namesake, the surname alone could mean either.
+            ambiguous = len(name.names) == 1 and (sentence.document, name.names[-1]) in namesakes
+            if person and _may_be(name, person) and not ambiguous and _can_be_rewritten(sentence, name):
+                yield Mention(name.start, name.end, person)
+
+    return [replace(sentence, mentions=tuple(mentions(sentence, names))) for sentence, names in found]
+
+
+def _may_be(name: _Name, person: Person) -> bool:
+    return name.names[0] in person.full_name.split()
 
 
 def _names(sentence: Sentence) -> Iterator[_Name]:
@@ -83,6 +84,7 @@ def _people(found: Sequence[tuple[Sentence, list[_Name]]]) -> dict[str, Person]:
     """The people whom the documents call both by full name and by surname, and show to be people."""
     full_names = defaultdict(list)
     alone, personal = set(), set()
+    speakers = {surname for sentence, _ in found for surname in _SPEAKER.findall(sentence.source)}
     for sentence, names in found:
         for name in names:
             surname = name.names[-1]
@@ -90,24 +92,31 @@ def _people(found: Sequence[tuple[Sentence, list[_Name]]]) -> dict[str, Person]:
                 alone.add(surname)
                 continue
             full_names[surname].append(name)
-            if name.title or _AFTER_A_PERSON.match(sentence.source, name.end):
+            described = _has_role(sentence, name) or _AFTER_A_PERSON.match(sentence.source, name.end)
+            if name.title or described or surname in speakers:
                 personal.add((name.names[0], surname))
     people = {}
     for surname, names in full_names.items():
         first_name, count = Counter(name.names[0] for name in names).most_common(1)[0]
         if surname in alone and (first_name, surname) in personal and count >= _MAIN_BEARER * len(names):
-            people[surname] = Person(surname, _introduction([name for name in names if name.names[0] == first_name]))
+            people[surname] = _person([name for name in names if name.names[0] == first_name])
     return people
 
 
-def _introduction(names: Sequence[_Name]) -> str:
+def _person(names: Sequence[_Name]) -> Person:
     titles = Counter(name.title for name in names if name.title and name.title not in _COURTESIES)
     full_name = Counter(name.names for name in names).most_common(1)[0][0]
-    return " ".join([*(title for title, _ in titles.most_common(1)), *full_name])
+    title = [title for title, _ in titles.most_common(1)]
+    return Person(full_name[-1], " ".join(full_name), " ".join([*title, *full_name]))
+
+
+def _has_role(sentence: Sentence, name: _Name) -> bool:
+    """As in "the party's leader Ines Varga", where it is unclear how much of the phrase is her title."""
+    return bool(_BEFORE_A_PERSON.search(sentence.source, max(name.start - 25, 0), name.start))
 
 
 def _can_be_rewritten(sentence: Sentence, name: _Name) -> bool:
     """Quotations stay word for word, and a name that describes another noun stays short."""
     before = sentence.source[: name.start]
     described = _BEFORE_A_MODIFIER.search(before[-12:]) or before.endswith(("'s ", "’s ")) or name.title == "Mrs."
-    return sentence.quoted == has_open_quote(before) and not described
+    return sentence.quoted == has_open_quote(before) and not described and not _has_role(sentence, name)

@@ -1,31 +1,36 @@
 """Introduces each person once, by title and full name, and then uses the surname."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from difflib import SequenceMatcher
+from itertools import accumulate
 
 from summarizers.methods.sentence import Edit, Mention, Person, Sentence
 
 
 def with_references(sentences: Sequence[Sentence]) -> list[Sentence]:
     introduced: set[Person] = set()
-    rewritten = []
+    rewritten: list[Sentence] = []
     for sentence in sentences:
         edits = []
         for mention in sentence.mentions:
             person = mention.person
-            edits += _renaming(sentence, mention, person.surname if person in introduced else person.introduction)
+            # A full name that could not be rewritten, as in a quotation, has introduced its bearer too.
+            known = person in introduced or any(person.full_name in earlier.text for earlier in rewritten)
+            edits += _renaming(sentence, mention, person.surname if known else person.introduction)
             introduced.add(person)
         rewritten.append(sentence.edited(edits))
     return rewritten
 
 
 def _renaming(sentence: Sentence, mention: Mention, name: str) -> list[Edit]:
-    """The smallest edit that gives `name`: the words that both forms end in stay as they are."""
+    """Edits that change only the words that differ. Both forms end in the surname."""
     if mention.start == 0:
         name = name[0].upper() + name[1:]
     written = sentence.source[mention.start : mention.end]
-    if written == name:
-        return []
-    from_the_end = zip(reversed(written.split()), reversed(name.split()), strict=False)
-    kept = len(" ".join(word for word, _ in takewhile(lambda pair: pair[0] == pair[1], from_the_end)))
-    return [Edit(mention.start, mention.end - kept, name[: len(name) - kept])]
+    old, new = ([f"{word} " for word in form.split()[:-1]] for form in (written, name))
+    offsets = list(accumulate(map(len, old), initial=mention.start))
+    return [
+        Edit(offsets[start], offsets[end], "".join(new[first:last]))
+        for change, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes()
+        if change != "equal"
+    ]

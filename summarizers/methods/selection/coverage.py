@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from summarizers.methods.cleaning import leans_on_context
 from summarizers.methods.material import Material, Selection
 from summarizers.methods.realization.references import with_references
 from summarizers.methods.selection.concepts import Concept, Evidence, concepts_of
@@ -18,6 +19,7 @@ COEFFICIENTS: dict[str, float] = json.loads(COEFFICIENTS_FILE.read_text("utf-8")
 
 ALREADY_SAID = 0.5  # What remains of a concept's weight if the earlier sets have it.
 SENTENCE_COST = 0.1  # Keeps out short, stray sentences that would only fill the last few words.
+LEANING_COST = 0.3  # For a sentence that leans on one before it.
 SHORTLIST = 40  # The sentences that enter the integer program for 100 words.
 
 
@@ -32,7 +34,7 @@ def select(material: Material, coefficients: Mapping[str, float] = COEFFICIENTS)
     if not weights or not covers:
         return Selection(material.fill(material.candidates))
     shortlist = _shortlist(covers, weights, round(SHORTLIST * max(material.settings.words / 100, 1) ** 0.5))
-    chosen = best_cover(shortlist, weights, material.settings.words, SENTENCE_COST)
+    chosen = best_cover(shortlist, weights, material.settings.words, _cost)
     chosen.sort(key=lambda sentence: -_worth(covers[sentence], weights))
     return Selection(chosen or material.fill(shortlist))
 
@@ -56,6 +58,10 @@ def _concepts(sentence: Sentence) -> list[Concept]:
     return list(dict.fromkeys(concepts_of(with_references([sentence])[0].text)))
 
 
+def _cost(sentence: Sentence) -> float:
+    return SENTENCE_COST + LEANING_COST * leans_on_context(sentence)
+
+
 def _worth(concepts: list[Concept], weights: Mapping[Concept, float]) -> float:
     return sum(weights.get(concept, 0) for concept in concepts)
 
@@ -64,6 +70,6 @@ def _shortlist(
     covers: dict[Sentence, list[Concept]], weights: Mapping[Concept, float], size: int
 ) -> dict[Sentence, list[Concept]]:
     """Every version of the sentences that are worth most for each word."""
-    ranked = sorted(covers, key=lambda one: (SENTENCE_COST - _worth(covers[one], weights)) / summary_length([one]))
+    ranked = sorted(covers, key=lambda one: (_cost(one) - _worth(covers[one], weights)) / summary_length([one]))
     places = list(dict.fromkeys(version.place for version in ranked))[:size]
     return {version: covers[version] for version in ranked if version.place in places}

@@ -1,27 +1,28 @@
 """Budgeted maximum coverage as an integer program (Gillick and Favre, 2009)."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from summarizers.methods.material import TOO_SIMILAR, overlap
+from summarizers.methods.material import overlap
 from summarizers.methods.sentence import Sentence, introduction_cost
 
 MOST_NODES = 200  # A limit on nodes, unlike one on time, gives the same answer on every run.
 GAP = 0.01
+TOO_SIMILAR = 0.33  # Two reports of one event can share few bigrams, but many words.
 
 
 def best_cover(
-    covers: Mapping[Sentence, Collection[Hashable]], weights: Mapping, words: int, sentence_cost: float
+    covers: Mapping[Sentence, Collection[Hashable]], weights: Mapping, words: int, cost: Callable[[Sentence], float]
 ) -> list[Sentence]:
     """The sentences, within `words`, whose distinct concepts weigh most, less a cost for each sentence."""
     from scipy.optimize import Bounds, LinearConstraint, milp
     from scipy.sparse import coo_array
 
     sentences = list(covers)
-    gains = [-sentence_cost] * len(sentences)
+    gains = [-cost(sentence) for sentence in sentences]
     rows: list[tuple[dict[int, float], float]] = []  # Each is Σ coefficient × variable ≤ bound.
 
     def variable(gain: float) -> int:
