@@ -1,0 +1,16 @@
+// Starts Swagger UI from a file, since the Content-Security-Policy allows no inline script.
+
+const reference = /** @type {HTMLElement} */ (document.querySelector("#reference"));
+
+/** @type {any} */ (window).SwaggerUIBundle({
+  domNode: reference,
+  url: reference.dataset.schema,
+  deepLinking: true,
+  defaultModelsExpandDepth: 0,
+  validatorUrl: null,
+  // Without a token, "Try it out" uses the reader's login.
+  requestInterceptor: (/** @type {{headers: object}} */ request) => ({
+    ...request,
+    headers: { ...request.headers, "X-CSRFToken": reference.dataset.csrf },
+  }),
+});

@@ -1,0 +1,144 @@
+import io
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from corpus import jobs
+from corpus.models import Campaign, Summary
+from corpus.readers import limits
+from tests import ferry
+
+
+def peer(text, system="mine", topic="X0001-A"):
+    return {"topic": topic, "system": system, "text": text}
+
+
+def finished(api, response):
+    assert response.status_code == 202, response.json()
+    jobs.run_waiting()
+    return api.client.get(response.headers["Location"]).json()
+
+
+def test_whoever_creates_a_campaign_manages_it(api_of, outsider):
+    client = api_of(outsider).client
+    assert client.post("/api/v1/campaigns/", {"name": "Mine"}).json()["role"] == "manager"
+    assert [row["name"] for row in client.get("/api/v1/campaigns/").json()["results"]] == ["Mine"]
+
+
+def test_a_topic_is_created_changed_and_found(api):
+    pk = api.post("topics/", {"name": "T1", "set": "A"}).json()["id"]
+    assert api.patch(f"topics/{pk}/", name="T1", title="Floods").status_code == 200
+    assert [row["title"] for row in api.results("topics/", set="A")] == ["Floods"]
+    assert api.post("topics/", {"name": "T1"}).json() == {
+        "detail": "name: The campaign already has a topic of this name."
+    }
+
+
+@pytest.mark.parametrize("path", ["", "topics/{}/"])
+def test_deleting_work_asks_first(api, annotation, path):
+    path = path.format(annotation.topic_id)
+    refusal = api.delete(path)
+    assert (refusal.status_code, "peer annotations: 1" in refusal.json()["detail"]) == (409, True)
+    assert api.delete(f"{path}?confirm=true").status_code == 204
+    assert not Summary.objects.exists()
+
+
+def test_summaries_are_added_in_bulk_and_a_second_time_changes_nothing(api, topic):
+    rows = [peer(" A ferry\0\r\nsank. "), peer("", topic="New")]
+    assert api.post("summaries/", rows).json()["added"] == {"topics": 1, "summaries": 2}
+    assert api.post("summaries/", rows).json()["added"] == {}
+    assert [row["text"] for row in api.results("summaries/", system="mine")] == ["A ferry\ufffd\nsank.", ""]
+
+
+def test_one_bad_item_stops_the_upload_and_is_named(api, topic):
+    refusal = api.post("summaries/", [peer("Fine."), {"topic": "X0001-A", "text": "No system."}])
+    assert refusal.json() == {"detail": "item 2, system: This field is required."}
+    assert "has another text" in api.post("summaries/", [peer("One."), peer("Two.")]).json()["detail"]
+    assert api.results("summaries/", system="mine") == []
+
+
+def test_an_upload_can_be_tried_and_cut_to_the_word_limit(api, topic):
+    Campaign.objects.update(word_limit=2)
+    assert api.post("summaries/?dry_run=true", [peer("One two three")]).json()["over_limit_count"] == 1
+    assert api.results("summaries/", system="mine") == []
+    api.post("summaries/?cut=true", [peer("One two three")])
+    assert api.results("summaries/", system="mine", is_current=True)[0]["text"] == "One two"
+
+
+def test_a_request_past_a_limit_is_refused_with_the_limit(api, settings):
+    nested = api.post("summaries/", "[" * 100_000, content_type="application/json")
+    assert (nested.status_code, "nested" in nested.json()["detail"]) == (400, True)
+    assert "100000" in api.post("summaries/", [peer("a" * (limits.SUMMARY_CHARACTERS + 1))]).json()["detail"]
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = limits.MEGABYTE
+    refusal = api.post("summaries/", [peer("a" * limits.MEGABYTE)])
+    assert (refusal.status_code, "1 MB" in refusal.json()["detail"]) == (413, True)
+
+
+def test_an_upload_may_be_larger_than_an_ordinary_request(api):
+    rows = [peer("word " * 19_000, str(number)) for number in range(30)]
+    assert api.post("summaries/", rows).json()["added"]["summaries"] == 30
+
+
+def test_pages_lead_to_each_other(api, topic):
+    first = api.get("summaries/", page_size=4).json()
+    second = api.client.get(first["next"]).json()
+    assert (first["count"], len(first["results"]), len(second["results"]), second["next"]) == (6, 4, 2, None)
+
+
+def test_documents_are_added_summarized_and_scored(api, topic):
+    document = {
+        "topic": topic.name,
+        "name": "d1",
+        "date": "2024-03-01",
+        "text": "The ferry sank in a winter storm.",
+    }
+    api.post("documents/", [document])
+    assert document.items() <= api.results("documents/", topic=topic.name)[0].items()
+    assert finished(api, api.post("runs/", {"method": "lead"}))["state"] == "finished"
+    assert finished(api, api.post("evaluations/", {"metrics": ["rouge-1"]}))["state"] == "finished"
+    [score] = api.results("scores/", system="lead")
+    assert (score["metric"], score["value"] > 0) == ("rouge-1", True)
+    assert [metric["title"] for metric in api.results("metrics/")] == ["ROUGE-1"]
+
+
+def test_an_unknown_metric_is_refused_before_a_job_starts(api):
+    assert "no metric named" in api.post("evaluations/", {"metrics": ["rouge2"]}).json()["detail"]
+    assert api.results("jobs/") == []
+
+
+def test_a_waiting_job_can_be_cancelled(api, topic):
+    job = api.post("evaluations/", {}).json()
+    assert finished(api, api.post(f"jobs/{job['id']}/cancel/"))["state"] == "cancelled"
+    assert api.results("scores/") == []
+
+
+def test_a_file_with_its_own_column_names_is_imported_and_exported(api):
+    file = io.BytesIO(b'{"id": "T1", "prediction": "=A ferry sank."}\n')
+    file.name = "outputs.jsonl"
+    form = {"files": [file], "column": ["topic=id", "text=prediction"], "system": "mine"}
+    assert finished(api, api.post("imports/", form, format="multipart"))["result"]["added"]["summaries"] == 1
+    exported = api.client.get(f"{api.root}exports/summaries/", headers={"Accept": "text/csv"})
+    assert exported.getvalue().decode("utf-8-sig").splitlines()[1] == "T1,mine,'=A ferry sank.,peer"
+    assert "Choose one of" in api.get("exports/everything/").json()["detail"]
+
+
+def test_scores_can_be_filtered(api, annotation):
+    def values(**query):
+        return [row["value"] for row in api.results("scores/", system="secret-alpha", **query)]
+
+    assert values(metric=["pyramid-modified", "pyramid-original"], set="A") == [6 / 9, 0.6]
+    assert values(metric="pyramid-modified", convention="floor") == [6 / 7]
+    assert values(topic="Another") == []
+
+
+def test_the_number_of_queries_does_not_grow(api, annotation, campaign, manager):
+    def queries():
+        with CaptureQueriesContext(connection) as captured:
+            for path in "topics/", "summaries/", "pyramids/", "scus/", "annotations/", "scores/":
+                assert api.results(path)
+        return len(captured)
+
+    before = queries()
+    ferry.make_annotation(ferry.make_pyramid(ferry.make_topic(campaign, "X0002-A"), manager), manager)
+    assert queries() <= before

@@ -1,0 +1,20 @@
+from django.contrib.auth.models import User
+from django.utils import timezone
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from corpus.entry import digest
+from corpus.models import Token
+
+
+class BearerToken(TokenAuthentication):
+    keyword = "Bearer"
+
+    def authenticate_credentials(self, key: str) -> tuple[User, Token]:
+        token = Token.objects.select_related("user").filter(digest=digest(key), user__is_active=True).first()
+        if token is None:
+            raise AuthenticationFailed("This token is unknown or revoked. Make a new one on the page “API tokens”.")
+        # Once a day, so that reading seldom needs a write lock.
+        if token.last_used != (today := timezone.localdate()):
+            Token.objects.filter(pk=token.pk).update(last_used=today)
+        return token.user, token

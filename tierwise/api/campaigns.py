@@ -1,0 +1,60 @@
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import mixins, serializers
+from rest_framework.permissions import SAFE_METHODS
+
+from corpus.access import Right, campaign_for, campaigns_of
+from corpus.models import Campaign, Role
+from corpus.views.topics import contents
+from tierwise.api.base import CONFIRM, View
+
+
+class CampaignSerializer(serializers.ModelSerializer[Campaign]):
+    role = serializers.ChoiceField(Role.choices, read_only=True, help_text="Your own.")
+
+    class Meta:
+        model = Campaign
+        fields = [
+            *("id", "name", "description", "guidelines", "word_limit", "mode", "convention"),
+            *("blind", "live_score", "help_share", "role"),
+        ]
+        extra_kwargs = {"word_limit": {"max_value": 2**31 - 1}}
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List your campaigns"),
+    create=extend_schema(summary="Create a campaign, with you as its manager"),
+    retrieve=extend_schema(summary="Get a campaign"),
+    partial_update=extend_schema(summary="Change a campaign's settings"),
+    destroy=extend_schema(summary="Delete a campaign", parameters=[CONFIRM]),
+)
+class Campaigns(
+    mixins.ListModelMixin,
+    mixins.CreateModelMixin,
+    mixins.RetrieveModelMixin,
+    mixins.UpdateModelMixin,
+    mixins.DestroyModelMixin,
+    View,
+):
+    serializer_class = CampaignSerializer
+    lookup_url_kwarg = "campaign"
+    filterset_fields = ["name"]
+
+    def get_queryset(self) -> QuerySet[Campaign]:
+        return campaigns_of(self.user) if self.request.user.is_authenticated else Campaign.objects.none()
+
+    def get_object(self) -> Campaign:
+        right = Right.VISIT if self.request.method in SAFE_METHODS else Right.MANAGE
+        return campaign_for(self.user, self.kwargs["campaign"], right)
+
+    @transaction.atomic
+    def perform_create(self, serializer: serializers.BaseSerializer[Any]) -> None:
+        campaign = serializer.save()
+        campaign.role = campaign.members.create(user=self.user, role=Role.MANAGER).role
+
+    def perform_destroy(self, campaign: Campaign) -> None:
+        self.ask_first(contents(campaign.topics.all()))
+        campaign.delete()

@@ -1,0 +1,80 @@
+"""Imports and exports."""
+
+from typing import Any
+
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpus import jobs
+from corpus.models import Upload
+from corpus.readers import limits
+from corpus.readers.tables.kinds import COLUMNS
+from tierwise.api.base import CampaignView
+from tierwise.api.jobs import JobSerializer, JobView
+from tierwise.api.texts import ImportOptionsSerializer
+from tierwise.exporting.catalog import EXPORTS, download
+
+
+class ImportSerializer(ImportOptionsSerializer):
+    files = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True), min_length=1, max_length=limits.FILES
+    )
+    column = serializers.ListField(
+        child=serializers.CharField(max_length=300),
+        default=list,
+        help_text="Your name for a table's column, as in text=prediction. Repeat it for several.",
+    )
+    system = serializers.CharField(max_length=100, default="", help_text="For a table with no column of systems.")
+
+    def validate_column(self, pairs: list[str]) -> dict[str, str]:
+        names = {ours: theirs for ours, _, theirs in (pair.partition("=") for pair in pairs)}
+        if not all(ours in COLUMNS and theirs for ours, theirs in names.items()):
+            raise serializers.ValidationError(f"Write OURS=YOURS, where OURS is one of {', '.join(sorted(COLUMNS))}.")
+        return names
+
+
+class Imports(JobView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(summary="Import files", request=ImportSerializer, responses={202: JobSerializer})
+    def create(self, request: Request, campaign: int) -> Response:
+        """Any mix of files and zips that `tierwise import` takes. The job's `result` is the import's report."""
+        values = self.valid(ImportSerializer, request.data)
+        upload = Upload.keep(self.campaign, ((file.name, file.read()) for file in values["files"]))
+        job = jobs.start(
+            self.campaign,
+            self.user,
+            "Check files" if values["dry_run"] else "Import",
+            "tierwise.importing.job.import_upload",
+            upload=upload.pk,
+            dry_run=values["dry_run"],
+            cut=values["cut"],
+            columns={"*": {"names": values["column"], "system": values["system"]}},
+        )
+        return self.accepted(job)
+
+
+class Exports(CampaignView):
+    lookup_url_kwarg = "what"
+    lookup_value_converter = "slug"
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """A client may well ask for text/csv, which only a refusal is not."""
+        return super().perform_content_negotiation(request, force=True)
+
+    @extend_schema(
+        summary="Download a table or a zip",
+        description="\n".join(f"- `{name}`: {export.description}" for name, export in EXPORTS.items()),
+        parameters=[OpenApiParameter("what", str, "path", enum=list(EXPORTS))],
+        responses={(200, "text/csv"): OpenApiTypes.STR, (200, "application/zip"): OpenApiTypes.BINARY},
+    )
+    def retrieve(self, request: Request, campaign: int, what: str) -> FileResponse:
+        if what not in EXPORTS:
+            raise NotFound(f"There is no export {what!r}. Choose one of {', '.join(EXPORTS)}.")
+        return download(self.campaign, what)

@@ -1,0 +1,43 @@
+"""What the OpenAPI schema cannot work out from the views alone."""
+
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.openapi import AutoSchema
+from rest_framework import serializers
+
+REFUSALS = {
+    "400": "The request is not valid.",
+    "401": "The token is missing, unknown or revoked.",
+    "403": "Your role in the campaign does not allow this.",
+    "404": "There is no such thing, or none that you may know of.",
+}
+REFUSALS_OF_WRITES = {
+    "409": "The write is based on an old revision, or would destroy work.",
+    "413": "The request is too large.",
+}
+
+
+class RefusalSerializer(serializers.Serializer[Any]):
+    detail = serializers.CharField()
+
+
+class BearerScheme(OpenApiAuthenticationExtension):
+    target_class = "tierwise.api.authentication.BearerToken"
+    name = "token"
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class Schema(AutoSchema):
+    def get_operation(self, *arguments: Any, **options: Any) -> dict[str, Any] | None:
+        operation = super().get_operation(*arguments, **options)
+        if operation:
+            content = {"application/json": {"schema": self.resolve_serializer(RefusalSerializer, "response").ref}}
+            for code, description in (REFUSALS if self.method == "GET" else REFUSALS | REFUSALS_OF_WRITES).items():
+                operation["responses"].setdefault(code, {"description": description, "content": content})
+        return operation
+
+    def get_tags(self) -> list[str]:
+        return [self.view.basename.removeprefix("api-")]  # type: ignore[attr-defined]

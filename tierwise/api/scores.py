@@ -1,0 +1,68 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpus.models import Campaign
+from scoring.table import in_order, metrics_of, score_rows
+from tierwise.api.base import CampaignView
+
+
+class ScoreSerializer(serializers.Serializer[Any]):
+    topic = serializers.CharField()
+    system = serializers.CharField()
+    metric = serializers.CharField()
+    value = serializers.FloatField(allow_null=True, help_text="Null where the metric is undefined.")
+    signature = serializers.CharField(allow_blank=True)
+    out_of_date = serializers.BooleanField()
+    needs_review = serializers.BooleanField()
+
+
+class ScoreFilterSerializer(serializers.Serializer[Any]):
+    metric = serializers.ListField(child=serializers.CharField(), required=False, help_text="Repeat it for several.")
+    topic = serializers.CharField(required=False)
+    set = serializers.CharField(required=False)
+    system = serializers.CharField(required=False)
+    convention = serializers.ChoiceField(
+        Campaign.Convention.choices, required=False, help_text="In place of the campaign's own."
+    )
+
+
+class Scores(CampaignView):
+    serializer_class = ScoreSerializer
+    filter_backends = []
+
+    @extend_schema(summary="List scores", parameters=[ScoreFilterSerializer])
+    def list(self, request: Request, campaign: int) -> Response:
+        """One for each topic, system and metric. For a large campaign, the `scores` export is quicker than paging."""
+        wanted = self.valid(ScoreFilterSerializer, request.query_params)
+        where = {field: wanted[name] for name, field in (("topic", "name"), ("set", "set")) if name in wanted}
+        rows = score_rows(
+            self.campaign,
+            wanted.get("metric"),
+            topics=list(self.campaign.topics.filter(**where).values_list("pk", flat=True)) if where else None,
+            system=wanted.get("system"),
+            convention=wanted.get("convention"),
+        )
+        page = self.paginate_queryset(in_order(rows))
+        return self.get_paginated_response(ScoreSerializer(page, many=True).data)
+
+
+class MetricSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    title = serializers.CharField()
+    explanation = serializers.CharField()
+    lower_is_better = serializers.BooleanField()
+    is_estimate = serializers.BooleanField()
+
+
+class Metrics(CampaignView):
+    serializer_class = MetricSerializer
+    filter_backends = []
+
+    @extend_schema(summary="List the metrics that the campaign has scores for")
+    def list(self, request: Request, campaign: int) -> Response:
+        described = [{"name": name, **vars(about)} for name, about in metrics_of(self.campaign).items()]
+        return self.get_paginated_response(MetricSerializer(self.paginate_queryset(described), many=True).data)

@@ -1,0 +1,121 @@
+"""Documents and summaries. They are added in bulk, by the same code and rules as an import."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import QuerySet
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpus.models import Document, Summary
+from corpus.readers import limits
+from corpus.readers.records import DocumentRecord, Record, SummaryRecord
+from tierwise.api.base import CampaignView, OfATopic, TextField
+from tierwise.api.paging import SmallPages
+from tierwise.importing.run import Options, import_records
+
+MOST_ITEMS = 100_000
+
+
+class DocumentSerializer(serializers.ModelSerializer[Document]):
+    topic = serializers.CharField(max_length=100)
+    text = TextField(max_length=limits.DOCUMENT_CHARACTERS)
+
+    class Meta:
+        model = Document
+        fields = ["id", "topic", "name", "headline", "date", "text"]
+
+
+class SummarySerializer(serializers.ModelSerializer[Summary]):
+    topic = serializers.CharField(max_length=100)
+    text = TextField(max_length=limits.SUMMARY_CHARACTERS)
+
+    class Meta:
+        model = Summary
+        fields = ["id", "topic", "system", "kind", "text", "words", "is_current"]
+        read_only_fields = ["words", "is_current"]
+        validators: list[Any] = []
+
+
+class ImportOptionsSerializer(serializers.Serializer[Any]):
+    dry_run = serializers.BooleanField(default=False, help_text="Report what would happen, and change nothing.")
+    cut = serializers.BooleanField(default=False, help_text="Cut peers to the campaign's word limit.")
+
+
+class ReportSerializer(serializers.Serializer[Any]):
+    message = serializers.CharField()
+    dry_run = serializers.BooleanField()
+    added = serializers.DictField(child=serializers.IntegerField())
+    updated = serializers.DictField(child=serializers.IntegerField())
+    unchanged = serializers.DictField(child=serializers.IntegerField())
+    warnings = serializers.ListField(child=serializers.CharField())
+    over_limit_count = serializers.IntegerField(help_text="How many peers were over the word limit.")
+
+
+class Texts(mixins.ListModelMixin, mixins.RetrieveModelMixin, CampaignView):
+    def items(self) -> Iterable[tuple[str, dict[str, Any]]]:
+        """Each item of the request, with its place for messages."""
+        rows = self.valid(self.get_serializer_class(), self.request.data, many=True, max_length=MOST_ITEMS)
+        return ((f"the list, item {number}", row) for number, row in enumerate(rows, 1))
+
+    def add(self, records: Iterable[Record]) -> Response:
+        options = Options(**self.valid(ImportOptionsSerializer, self.request.query_params.dict()))
+        return Response(ReportSerializer(import_records(self.campaign, records, options).as_json()).data)
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List documents"),
+    retrieve=extend_schema(summary="Get a document"),
+    destroy=extend_schema(summary="Delete a document"),
+)
+class Documents(mixins.DestroyModelMixin, Texts):
+    serializer_class = DocumentSerializer
+    pagination_class = SmallPages
+    filterset_class = OfATopic
+
+    def get_queryset(self) -> QuerySet[Document]:
+        return Document.objects.filter(topic__campaign=self.campaign).select_related("topic").order_by("pk")
+
+    @extend_schema(
+        summary="Add documents",
+        request=DocumentSerializer(many=True),
+        parameters=[ImportOptionsSerializer],
+        responses={200: ReportSerializer},
+    )
+    def create(self, request: Request, campaign: int) -> Response:
+        """All or nothing. An unknown topic is created."""
+        return self.add(DocumentRecord(place, **row) for place, row in self.items())
+
+
+class SummaryFilter(OfATopic):
+    system = filters.CharFilter()
+    kind = filters.ChoiceFilter(choices=Summary.Kind.choices)
+    is_current = filters.BooleanFilter()
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List summaries, replaced texts included"),
+    retrieve=extend_schema(summary="Get a summary"),
+)
+class Summaries(Texts):
+    serializer_class = SummarySerializer
+    filterset_class = SummaryFilter
+
+    def get_queryset(self) -> QuerySet[Summary]:
+        return Summary.objects.filter(topic__campaign=self.campaign).select_related("topic").order_by("pk")
+
+    @extend_schema(
+        summary="Add summaries",
+        request=SummarySerializer(many=True),
+        parameters=[ImportOptionsSerializer],
+        responses={200: ReportSerializer},
+    )
+    def create(self, request: Request, campaign: int) -> Response:
+        """All or nothing. An unknown topic is created, and a text that the campaign has seen changes nothing.
+
+        A new text for a topic and system becomes the current one. Work on the old one stays, flagged as out of date.
+        """
+        return self.add(SummaryRecord(place, **row) for place, row in self.items())

@@ -1,0 +1,35 @@
+from django.urls import include, path
+from django.views.generic import TemplateView
+from drf_spectacular.views import SpectacularJSONAPIView
+from rest_framework.routers import SimpleRouter
+
+from tierwise.api import annotations, campaigns, files, jobs, pyramids, scores, texts, tokens, topics
+
+IN_A_CAMPAIGN = {
+    "topics": topics.Topics,
+    "documents": texts.Documents,
+    "summaries": texts.Summaries,
+    "pyramids": pyramids.Pyramids,
+    "scus": pyramids.SCUs,
+    "annotations": annotations.Annotations,
+    "scores": scores.Scores,
+    "metrics": scores.Metrics,
+    "evaluations": jobs.Evaluations,
+    "runs": jobs.Runs,
+    "imports": files.Imports,
+    "exports": files.Exports,
+    "jobs": jobs.Jobs,
+}
+
+router = SimpleRouter(use_regex_path=False)
+router.register("campaigns", campaigns.Campaigns, "api-campaigns")
+for name, view in IN_A_CAMPAIGN.items():
+    router.register(f"campaigns/<int:campaign>/{name}", view, f"api-{name}")
+
+urlpatterns = [
+    path("api/v1/", TemplateView.as_view(template_name="api/docs.html"), name="api-docs"),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/v1/", include(router.urls)),
+    path("tokens/", tokens.tokens, name="tokens"),
+    path("tokens/<int:token>/revoke/", tokens.revoke, name="revoke-token"),
+]
