@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib.auth.models import User
 from django.db.models import Prefetch, Q, QuerySet
 from django_filters import rest_framework as filters
@@ -80,8 +78,9 @@ class PyramidDetailSerializer(PyramidSerializer):
         fields = [*PyramidSerializer.Meta.fields, "models", "scus"]
 
 
-class NewPyramidSerializer(serializers.Serializer[Any]):
-    topic = TopicField()
+class NewPyramidSerializer(PyramidSerializer):
+    class Meta(PyramidSerializer.Meta):
+        fields = ["topic"]
 
 
 @extend_schema_view(

@@ -24,5 +24,10 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": r"/api/v1(/campaigns/\{campaign\})?",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
-    "ENUM_NAME_OVERRIDES": {"WorkState": "annotator.models.State", "JobState": "corpus.models.Job.State"},
+    "ENUM_NAME_OVERRIDES": {
+        "WorkState": "annotator.models.State",
+        "JobState": "corpus.models.Job.State",
+        "MatchOrigin": "annotator.models.Match.Origin",
+        "EditOrigin": ["hand", "suggested", "reused"],
+    },
 }
