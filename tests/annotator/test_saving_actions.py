@@ -75,13 +75,17 @@ def test_query_counts_do_not_grow_with_scus_peers_or_systems(campaign, topic, py
             found.append(len(queries))
         return found
 
+    def add_work(numbers):
+        ferry.act(pyramid, manager, "reopen")
+        for number in numbers:
+            ferry.act(pyramid, manager, "add_scu", model=ferry.model(pyramid, "D").pk, parts=[[0, 3]])
+            Summary.put(topic, f"system {number}", "The ferry sank.")
+        ferry.act(pyramid, manager, "finish")
+        for number in numbers:
+            ferry.make_annotation(pyramid, manager, f"system {number}", [(1, "sank")])
+
+    add_work(range(1))
     before = counts()
-    ferry.act(pyramid, manager, "reopen")
-    for number in range(5):
-        ferry.act(pyramid, manager, "add_scu", model=ferry.model(pyramid, "D").pk, parts=[[0, 3]])
-        Summary.put(topic, f"system {number}", "The ferry sank.")
-    ferry.act(pyramid, manager, "finish")
-    for number in range(5):
-        ferry.make_annotation(pyramid, manager, f"system {number}", [(1, "sank")])
+    add_work(range(1, 6))
     ferry.make_topic(campaign, "X0002-A")
-    assert all(after <= first for after, first in zip(counts(), before, strict=True))
+    assert counts() == before

@@ -24,11 +24,14 @@ def test_a_peer_can_be_annotated_without_the_mouse(page_of, pyramid, annotator):
     hands.saved(page, "to SCU 1")
     page.keyboard.type("/storm\n")
     hands.saved(page, "to SCU 3")
-    page.keyboard.type("\n/ferry\n")
-    hands.saved(page, "Matched “The boat went under.” to SCU 1")
+    for key in ["Enter", "ArrowRight", *["Shift+ArrowRight"] * 3]:
+        page.keyboard.press(key)
+    page.keyboard.type("/ferry\n")
+    hands.saved(page, "Matched “The boat went under” to SCU 1")
     expect(page.locator("#notes")).to_contain_text("Repetition")
-    page.keyboard.type("\nu")
-    hands.saved(page, "Marked “Tickets cost €5.” as having no SCU")
+    for key in ["ArrowRight", "Shift+ArrowRight", "u"]:
+        page.keyboard.press(key)
+    hands.saved(page, "Marked “Tickets cost” as having no SCU")
     expect(page.locator("#tally")).to_contain_text("2 SCUs · 1 repetition · 1 unmatched")
     hands.finish_peer(page)
     annotation.refresh_from_db()
