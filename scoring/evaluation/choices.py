@@ -5,15 +5,18 @@ from dataclasses import asdict
 from difflib import get_close_matches
 from typing import Any
 
+from django.db.models import QuerySet
+
 from corpus.errors import InputError
 from corpus.models import Campaign
+from scoring.estimates import automatic
 from scoring.metrics.catalog import METRICS
 from scoring.metrics.metric import Metric
 from scoring.metrics.settings import Settings
 from scoring.models import Score
 from scoring.table.descriptions import JACKKNIFE
 
-ESTIMATE = "pyramid-auto"
+ESTIMATE = automatic.METRIC
 MANUAL = [f"pyramid-{kind}{end}" for kind in ("modified", "original", "recall") for end in ("", JACKKNIFE)]
 # NIST's ROUGE measures, and the other metrics that need nothing installed.
 DEFAULTS = [name for name in METRICS if name not in ("rouge-s4", "rouge-be") and not name.endswith(("-p", "-f"))]
@@ -44,6 +47,10 @@ def stored_metrics(campaign: Campaign) -> dict[str, Metric]:
     """The automatic metrics that the campaign has scores for."""
     names = set(Score.objects.filter(topic__campaign=campaign).values_list("metric", flat=True).distinct())
     return {name: metric for name, metric in COMPUTED.items() if name in names}
+
+
+def estimates_of(campaign: Campaign) -> QuerySet[Score]:
+    return Score.objects.filter(topic__campaign=campaign, metric=ESTIMATE)
 
 
 def settings_of(campaign: Campaign) -> Settings:

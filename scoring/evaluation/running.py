@@ -2,26 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from corpus import jobs
 from corpus.errors import InputError
 from corpus.models import Campaign, Job
-from scoring.evaluation.choices import COMPUTED, DEFAULTS, ESTIMATE, MANUAL, checked, stored_metrics
+from scoring.estimates.automatic import store_automatic_scores, usable_pyramids
+from scoring.evaluation.choices import COMPUTED, DEFAULTS, ESTIMATE, MANUAL, checked, estimates_of, stored_metrics
 from scoring.evaluation.computing import Result, results
 from scoring.evaluation.plan import Plan
+from scoring.evaluation.storing import store
 from scoring.metrics.jackknife import NEEDS_TWO_MODELS
 from scoring.metrics.rouge.tokens import is_mostly_dropped
-from scoring.models import Score
 from scoring.table.descriptions import JACKKNIFE
-
-_ROWS_AT_A_TIME = 900
 
 
 class Outcome(NamedTuple):
@@ -65,10 +62,8 @@ def evaluate(
 
     said = []
     if ESTIMATE in names:
-        from scoring.estimates.automatic import store_automatic_scores
-
         said.append(store_automatic_scores(campaign, progress))
-    _store(campaign, found, [pk for difference in differences for pk in difference.obsolete])
+    store(campaign, found, [pk for difference in differences for pk in difference.obsolete])
     if automatic:
         current = sum(difference.current for difference in differences)
         said.append(f"Computed {total:,} score{pluralize(total)}.")
@@ -81,6 +76,8 @@ def evaluate(
 def _usual(plan: Plan, jackknife: bool) -> list[str]:
     possible = [name for name in DEFAULTS if any(plan.entries(name))]
     stored = [name for name, metric in stored_metrics(plan.campaign).items() if not metric.missing()]
+    if estimates_of(plan.campaign).exists() and usable_pyramids(plan.campaign):
+        stored.append(ESTIMATE)
     if not possible and not stored:
         raise InputError("No topic has both summaries and models or documents to compare them with. Import some first.")
     if jackknife:
@@ -114,30 +111,3 @@ def _warnings(plan: Plan, names: list[str], found: list[Result]) -> Iterator[str
                 f"ROUGE's classic tokenizer dropped most of {count:,} summar{pluralize(count, 'y,ies')}. "
                 "Choose the Unicode tokenizer on the Automatic metrics page, or with --tokenizer unicode."
             )
-
-
-@transaction.atomic
-def _store(campaign: Campaign, found: list[Result], obsolete: list[int]) -> None:
-    for start in range(0, len(obsolete), _ROWS_AT_A_TIME):
-        Score.objects.filter(pk__in=obsolete[start : start + _ROWS_AT_A_TIME]).delete()
-    # A topic may have been deleted while its scores were being computed.
-    topics = set(campaign.topics.values_list("pk", flat=True))
-    scores = (
-        Score(
-            topic_id=entry.topic_id,
-            system=summary.system,
-            metric=entry.metric,
-            value=value,
-            signature=entry.signature,
-            inputs=entry.inputs(summary),
-        )
-        for entry, summary, value in found
-        if entry.topic_id in topics
-    )
-    while some := list(islice(scores, _ROWS_AT_A_TIME)):
-        Score.objects.bulk_create(
-            some,
-            update_conflicts=True,
-            unique_fields=["topic", "system", "metric"],
-            update_fields=["value", "signature", "inputs", "is_imported"],
-        )

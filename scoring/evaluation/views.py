@@ -7,10 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from annotator.models import Pyramid
 from corpus.access import Right, requires, user_of
 from corpus.models import Campaign
 from corpus.views.pages import posted
-from scoring.evaluation.choices import COMPUTED, ESTIMATE, OPTIONS, change_settings, stored_metrics
+from scoring.evaluation.choices import COMPUTED, ESTIMATE, OPTIONS, change_settings, estimates_of, stored_metrics
 from scoring.evaluation.forms import EvaluationForm
 from scoring.evaluation.plan import Plan
 from scoring.evaluation.running import start_evaluation
@@ -32,7 +33,7 @@ def evaluate(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         return redirect(start_evaluation(campaign, user_of(request), choices["metrics"], choices["jackknife"]))
 
     plan, stored = Plan(campaign), stored_metrics(campaign)
-    estimates = Score.objects.filter(topic__campaign=campaign, metric=ESTIMATE).count()
+    estimates = estimates_of(campaign).count()
     form.initial = asdict(plan.settings) | {
         "metrics": [name.removesuffix(JACKKNIFE) for name in stored] + [ESTIMATE] * bool(estimates) or _FIRST_CHOICE,
         "jackknife": any(name.endswith(JACKKNIFE) for name in stored),
@@ -41,10 +42,7 @@ def evaluate(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "campaign": campaign,
         "form": form,
         "has_summaries": bool(plan.topics),
-        "rows": [
-            *_rows(plan, stored),
-            {"name": ESTIMATE, "about": describe(ESTIMATE), "current": estimates, "stored": bool(estimates)},
-        ],
+        "rows": [*_rows(plan, stored), _estimate_row(campaign, estimates)],
     }
     return render(request, "scoring/evaluation/evaluate.html", context)
 
@@ -62,6 +60,18 @@ def remove_scores(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 def _family(name: str) -> list[str]:
     """A metric with its precision and F, and their jackknifed forms."""
     return [kin for part in ("", *_PARTS) for end in ("", JACKKNIFE) if (kin := name + part + end) in COMPUTED]
+
+
+def _estimate_row(campaign: Campaign, count: int) -> dict[str, Any]:
+    has_pyramid = Pyramid.objects.filter(topic__campaign=campaign, state=Pyramid.State.FINISHED).exists()
+    obstacle = "" if has_pyramid else "Finish or import a pyramid first."
+    return {
+        "name": ESTIMATE,
+        "about": describe(ESTIMATE),
+        "obstacle": obstacle,
+        "stored": bool(count),
+        "current": count,
+    }
 
 
 def _rows(plan: Plan, stored: Collection[str]) -> Iterator[dict[str, Any]]:

@@ -141,3 +141,17 @@ def test_the_command_warns_of_dropped_text_and_keeps_the_tokenizer(campaign, top
     call_command("evaluate", campaign.name, "--metric=rouge-2")
     assert "dropped" not in capsys.readouterr().err
     assert values("rouge-2") == {"1": 1}
+
+
+def test_the_pyramid_estimate_is_computed_beside_the_others(campaign, pyramid):
+    run(campaign, "pyramid-auto", "rouge-1", jackknife=True)
+    assert values("pyramid-auto").keys() >= values("rouge-1").keys() == ferry.PEERS.keys()
+    Summary.put(pyramid.topic, "third", "The ferry sank.")
+    run(campaign)
+    assert values("pyramid-auto")["third"] > 0
+
+
+def test_a_topic_deleted_meanwhile_gets_no_scores(campaign, topic):
+    kept = ferry.make_topic(campaign, "X0002-A")
+    evaluate(campaign, lambda done, total, message="": done == total and topic.delete(), ["rouge-1"])
+    assert set(Score.objects.values_list("topic", flat=True)) == {kept.pk}

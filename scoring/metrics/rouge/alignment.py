@@ -46,7 +46,7 @@ class Alignment:
     """
 
     def __init__(self, models: Side, peers: Side) -> None:
-        nothing = np.zeros(0, np.int16)
+        nothing: NDArray[Any] = np.zeros(0, np.int16)
         pairs, model_parts, peer_parts = [nothing], [(nothing, nothing, nothing)], [(nothing, nothing, nothing)]
         for chosen in _groups(models.lengths, peers.lengths, cells=4 * _TABLE_CELLS):
             model, peer = models.grid(chosen, _MODEL_FILLER), peers.grid(chosen, _PEER_FILLER)

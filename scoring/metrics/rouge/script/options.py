@@ -100,7 +100,7 @@ def parse(arguments: list[str]) -> Options | None:
     listed = "-z" in flags
     if len(rest) == 1 and not listed and "-a" not in flags:
         raise InputError("Name the system to score after CONFIG, or give -a to score them all.")
-    flags.number("-c", float, 0, 100, 95)
+    flags.number("-c", float, 0, 100, 95.0)
     unit = flags.choice("-t", "012", "0")
     return Options(
         config=Path(rest[0]),
@@ -146,7 +146,7 @@ def _measures(flags: _Flags) -> dict[str, Measure]:
     if "-x" not in flags:
         found["L"] = measures.subsequences()
     if "-w" in flags:
-        found[f"W-{flags['-w']}"] = measures.subsequences(flags.number("-w", float, 1, measures.HIGHEST_WEIGHT, 1))
+        found[f"W-{flags['-w']}"] = measures.subsequences(flags.number("-w", float, 1, measures.HIGHEST_WEIGHT, 1.0))
     if "-2" in flags:
         gap = flags.number("-2", int, -math.inf, math.inf, 0)
         limit, suffix = (None, "*") if gap < 0 else (gap, flags["-2"])
