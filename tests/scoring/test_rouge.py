@@ -1,13 +1,16 @@
+import re
 import subprocess
 import sys
 from collections import Counter
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tierwise
+from scoring.metrics.metric import Batch, Task
 from scoring.metrics.rouge import grams, lcs
 from tierwise import InputError
 
@@ -127,3 +130,13 @@ def test_the_api_loads_numpy_late_and_django_never():
         "[getattr(tierwise, name) for name in tierwise.__all__]; print('django' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_the_manuals_examples_run():
+    examples = re.findall(
+        r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/metrics.md").read_text("utf-8"), re.S
+    )
+    names = {}
+    for example in examples:
+        exec(example, names)
+    assert names["RATIO"].compute(Batch([Task("ab", ("abcd",))])) == [0.5]
