@@ -33,6 +33,11 @@ export class Scus {
     return this.texts.get(model)?.wording(parts) || lost_text;
   }
 
+  /** @param {Scu} scu */
+  inModelOrder({ contributors }) {
+    return this.models.flatMap(({ id }) => contributors.filter(({ model }) => model === id));
+  }
+
   /** @param {number} id */
   modelName(id) {
     return this.models.find((model) => model.id === id)?.name;

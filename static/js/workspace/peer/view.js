@@ -35,14 +35,16 @@ export function reviewBadge(desk, scu) {
  * @param {Ranked} scu
  */
 export function wordings({ scus }, scu) {
-  const rows = scu.contributors.map((contributor) =>
-    h(
-      "div.contributor",
-      {},
-      h("b", {}, scus.modelName(contributor.model)),
-      h("span", { dir: "auto" }, scus.wording(contributor)),
-    ),
-  );
+  const rows = scus
+    .inModelOrder(scu)
+    .map((contributor) =>
+      h(
+        "div.contributor",
+        {},
+        h("b", {}, scus.modelName(contributor.model)),
+        h("span", { dir: "auto" }, scus.wording(contributor)),
+      ),
+    );
   const comment = scu.comment && h("p.comment", { dir: "auto" }, scu.comment);
   return h(
     "div.wordings",

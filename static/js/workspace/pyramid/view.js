@@ -49,10 +49,15 @@ export function scuRow(bench, scu) {
       hasComment && h("span.hint", { title: "It has a comment" }, "❞"),
     ),
     bench.isOpen &&
-      bench.selection &&
       h(
-        "button.small",
-        { "data-do": "add-here", "data-scu": scu.number, tabindex: -1, "aria-label": `Add to SCU ${scu.number}` },
+        "button.small.add",
+        {
+          disabled: !bench.selection,
+          "data-do": "add-here",
+          "data-scu": scu.number,
+          tabindex: -1,
+          "aria-label": `Add to SCU ${scu.number}`,
+        },
         "Add",
       ),
   );
@@ -77,7 +82,7 @@ export function drawOpenScu(bench) {
     h(
       "div.contributors",
       {},
-      active.contributors.map((contributor) => contributorRow(bench, active, contributor)),
+      bench.scus.inModelOrder(active).map((contributor) => contributorRow(bench, active, contributor)),
     ),
     setup.editable &&
       h(
