@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotator.models import Pyramid
+from annotator.models import Pyramid, State
 from corpus.access import Right, requires, user_of
 from corpus.models import Campaign
 from corpus.views.pages import posted
@@ -63,7 +63,7 @@ def _family(name: str) -> list[str]:
 
 
 def _estimate_row(campaign: Campaign, count: int) -> dict[str, Any]:
-    has_pyramid = Pyramid.objects.filter(topic__campaign=campaign, state=Pyramid.State.FINISHED).exists()
+    has_pyramid = Pyramid.objects.filter(topic__campaign=campaign, state=State.FINISHED).exists()
     obstacle = "" if has_pyramid else "Finish or import a pyramid first."
     return {
         "name": ESTIMATE,

@@ -1,4 +1,4 @@
-"""ROUGE-BE from plain text. NIST's elements came from Minipar, which is no longer to be had; these come from spaCy."""
+"""ROUGE-BE from plain text. NIST's elements came from the Minipar parser; these come from spaCy."""
 
 from collections.abc import Iterator
 from functools import cache
