@@ -1,0 +1,91 @@
+import json
+import os
+import shutil
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from benchmarks.trials.postgresql import PostgreSQL
+from benchmarks.trials.site import Site
+from corpus.errors import InputError
+from tierwise.hosting.restore import unpack
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("original")) as site:
+        site.run("shell", "-c", "")
+        site.session = site.call("owner_session")
+        site.call("load_demo")
+        site.backup = site.home / "backup.zip"
+        site.run("backup", site.backup)
+        yield site
+
+
+@pytest.fixture
+def twin(original, tmp_path):
+    with Site(shutil.copytree(original.home, tmp_path / "home")) as site:
+        yield site
+
+
+def changed(backup, folder, statement):
+    with zipfile.ZipFile(backup) as archive:
+        archive.extractall(folder / "unpacked")
+    with closing(sqlite3.connect(folder / "unpacked" / "tierwise.sqlite3")) as database:
+        database.executescript(statement)
+    return shutil.make_archive(folder / "changed", "zip", folder / "unpacked")
+
+
+def test_a_backup_has_no_logins_and_is_not_replaced_unasked(original):
+    with zipfile.ZipFile(original.backup) as archive:
+        assert json.loads(archive.read("manifest.json"))["version"] == 1
+        assert original.session.encode() not in archive.read("tierwise.sqlite3")
+    assert "--overwrite" in original.run("backup", original.backup, status=1)
+
+
+def test_restore_replaces_data_only_when_asked_and_keeps_what_it_replaces(original, twin):
+    twin.call("campaign_id", "Newer work")
+    assert "This site has 2 campaigns and 1 account" in twin.run("restore", original.backup, status=1)
+    twin.run("restore", original.backup, "--overwrite")
+    assert twin.call("digests") == original.call("digests")
+    (kept,) = (twin.home / "backups").iterdir()
+    assert "holds 2 campaigns" in twin.run("restore", kept, "--dry-run")
+
+
+def test_restore_refuses_a_damaged_or_newer_backup(original, tmp_path):
+
+    content = bytearray(original.backup.read_bytes())
+    content[len(content) // 2] ^= 1
+    for damaged in (content, content[:1000], b""):
+        (tmp_path / "damaged.zip").write_bytes(damaged)
+        with pytest.raises(InputError, match="is damaged"):
+            unpack(tmp_path / "damaged.zip", tmp_path)
+    orphans = changed(original.backup, tmp_path, "DELETE FROM corpus_topic")
+    assert "one that is missing" in original.run("restore", orphans, "--overwrite", status=1)
+    newer = changed(original.backup, tmp_path, "INSERT INTO django_migrations VALUES (999, 'corpus', '9999_later', 0)")
+    assert "newer Tierwise" in original.run("restore", newer, "--overwrite", status=1)
+
+
+def test_an_upgrade_takes_a_backup_first_and_that_backup_restores(original, twin):
+    twin.run("migrate", "axes", "0008", "--skip-checks")
+    assert "A backup is in" in twin.run("shell", "-c", "")
+    (kept,) = (twin.home / "backups").iterdir()
+    twin.run("restore", kept, "--overwrite")
+    twin.run("migrate", "--check", "--skip-checks")
+    assert twin.call("digests") == original.call("digests")
+
+
+@pytest.mark.skipif(not os.environ.get("DATABASE_URL"), reason="runs with the rest of the tests on PostgreSQL")
+def test_a_site_moves_to_postgresql_and_back_unchanged(original, tmp_path):
+    with PostgreSQL() as database, Site(tmp_path / "hosted", DATABASE_URL=database.url) as hosted:
+        hosted.run("restore", original.backup)
+        assert hosted.call("digests") == original.call("digests")
+        hosted.run("backup", tmp_path / "hosted.zip")
+        assert hosted.call("campaign_id", "A new one") == 2
+        hosted.run("restore", tmp_path / "hosted.zip", "--overwrite")
+        assert hosted.call("digests") == original.call("digests")
+    with Site(tmp_path / "laptop") as laptop:
+        laptop.run("restore", tmp_path / "hosted.zip")
+        assert laptop.call("digests") == original.call("digests")
