@@ -63,7 +63,9 @@ def copy_postgresql(copy: BaseDatabaseWrapper) -> None:
     """Copies the schema as it is, so that a backup can be taken between an upgrade and its migrations."""
     executor = MigrationExecutor(copy)
     applied = MigrationExecutor(connection).loader.applied_migrations
-    state = executor.migrate([node for node in executor.loader.graph.nodes if node in applied])
+    graph = executor.loader.graph
+    whole_plan = executor.migration_plan(graph.leaf_nodes())
+    state = executor.migrate([], [(step, False) for step, _ in whole_plan if (step.app_label, step.name) in applied])
     models = [model for model in state.apps.get_models(include_auto_created=True) if not model._meta.proxy]
     with transaction.atomic(), transaction.atomic(copy.alias), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
