@@ -1,7 +1,6 @@
 """How well suggestions and `pyramid-auto` agree with people: `python -m benchmarks.suggestions`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from statistics import correlation, fmean
 
 import numpy as np
@@ -10,13 +9,10 @@ from annotator.matching.expected import Estimator
 from annotator.matching.features import Wordings
 from annotator.matching.ranking import Matcher
 from annotator.matching.records import JudgedPeer
-from annotator.matching.weights import Weights, shipped_weights
+from annotator.matching.weights import shipped_weights
 from benchmarks.matching import datasets
-from benchmarks.matching.datasets import Topic
-from benchmarks.matching.folds import held_out
+from benchmarks.matching.folds import Trial, held_out
 from corpus.text.sentences import sentence_spans, split_sentences
-
-Trial = Sequence[tuple[Topic, Weights]]
 
 
 def found(peer: JudgedPeer, offered: list[list[int]]) -> list[bool]:
@@ -80,14 +76,12 @@ def report(title: str, trial: Trial) -> None:
 
 
 def main() -> None:
-    topics = datasets.with_spans()
-    seen = [(topic, shipped_weights()) for topic in topics if topic.dataset == datasets.DUC_2007]
+    seen = [(topic, shipped_weights()) for topic in datasets.ducview_topics(datasets.DUC_2007)]
     report(f"{datasets.DUC_2007}, with the shipped weights, which were trained on it", seen)
     unseen = [(topic, shipped_weights()) for topic in datasets.realsumm_topics()]
     report(f"{datasets.REALSUMM}, with the shipped weights, which were not trained on it", unseen)
-    folds = held_out(topics)
     for dataset in (datasets.DUC_2007, datasets.IRREGULAR, datasets.MATTER):
-        report(f"{dataset}, cross-validated", [pair for pair in folds if pair[0].dataset == dataset])
+        report(f"{dataset}, cross-validated", held_out(dataset))
 
 
 if __name__ == "__main__":
