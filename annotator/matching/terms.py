@@ -6,7 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from annotator.matching.records import Span
-from corpus.text.stems import stem
+from corpus.text.porter import porter_stem
+from corpus.text.stems import stem, stem_of_any_length
 from corpus.text.stop_words import STOP_WORDS
 from corpus.text.words import word_spans, words
 
@@ -38,9 +39,9 @@ def terms(text: str) -> Terms:
     found = words(text)
     # A text of nothing but stop words still has to match itself.
     content = [word for word in found if word not in _STOP_WORDS] or found
-    stems = list(map(_stem, content))
+    stems = list(map(root, content))
     return Terms(
-        tokens=tuple(map(_stem, found)),
+        tokens=tuple(map(root, found)),
         content=frozenset(stems),
         letters=frozenset(letters for word in content for letters in _letters(word)),
         neighbours=frozenset(
@@ -68,8 +69,13 @@ def _related_words() -> dict[str, str]:
     return {word: others for word, _, others in (line.partition(" ") for line in lines)}
 
 
-def _stem(word: str) -> str:
-    return _DIGITS.get(word) or stem(word)
+@lru_cache(maxsize=1 << 15)
+def root(word: str) -> str:
+    """ROUGE's stem, mended where it keeps the forms of a word apart: won and win, arose and arises, died and die."""
+    if len(word) == 4 and word.endswith(("ied", "ies")):
+        return word[:3]
+    base, regular = stem_of_any_length(word), porter_stem(word)
+    return _DIGITS.get(word) or (stem(word) if base == regular else base if len(base) < 4 else porter_stem(base))
 
 
 @lru_cache(maxsize=1 << 15)

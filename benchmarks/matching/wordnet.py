@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from annotator.matching.terms import RELATED_WORDS
-from corpus.text.stems import stem
+from annotator.matching.terms import RELATED_WORDS, root
 
 PARTS_OF_SPEECH = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
 # Derived form, pertains to, similar to, kind of, causes, entails, attribute.
@@ -41,7 +40,7 @@ def related_stems(folder: Path) -> dict[str, set[str]]:
                 continue
             for offset in fields[-senses:][:SENSES]:
                 near = [word for key in neighbours[part, offset] for word in words[key][:WORDS_OF_A_NEIGHBOUR]]
-                related[stem(fields[0])].update(stem(word) for word in words[part, offset] + near if word.isalpha())
+                related[root(fields[0])].update(root(word) for word in words[part, offset] + near if word.isalpha())
     return related
 
 

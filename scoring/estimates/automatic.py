@@ -1,9 +1,11 @@
 """`pyramid-auto`: the modified score that an annotator is expected to give, stored like any automatic metric."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from django.db import transaction
+from django.urls import reverse
 
 from annotator.assistance.loading import models_of, units_of
 from annotator.matching.expected import Estimator
@@ -40,7 +42,7 @@ def store_automatic_scores(campaign: Campaign, progress: Progress) -> str:
     kept = {score.pk for score in scores}
     with transaction.atomic():
         # Locking the campaign makes a second run wait, and then replace these rows instead of colliding with them.
-        Campaign.objects.select_for_update().get(pk=campaign.pk)
+        Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
         outdated = [pk for pk in stored.values_list("pk", flat=True) if pk not in kept]
         for start in range(0, len(outdated), 500):
             Score.objects.filter(pk__in=outdated[start : start + 500]).delete()
@@ -50,16 +52,21 @@ def store_automatic_scores(campaign: Campaign, progress: Progress) -> str:
     return f"{METRIC}: {len(fresh):,} estimated, {len(scores) - len(fresh):,} already up to date.{note}"
 
 
+def job(campaign: Campaign, progress: Progress) -> dict[str, Any]:
+    message = store_automatic_scores(campaign, progress)
+    return {"message": message, "url": reverse("estimates", args=[campaign.pk]), "redirect": True}
+
+
 def usable_pyramids(campaign: Campaign) -> dict[int, WeighedPyramid]:
     """By topic id, the main pyramids that peers can be annotated against."""
     weighed = weigh(Pyramid.objects.filter(topic__campaign=campaign), campaign.convention).values()
     return {each.row.topic_id: each for each in weighed if each.is_main and each.row.is_finished and each.has_scores}
 
 
-def inputs_of(pyramid: WeighedPyramid, summary_digest: str) -> str:
-    """Changes when the estimate may. A pyramid's revision changes with each edit."""
+def inputs_of(pyramid: WeighedPyramid) -> Callable[[Summary], str]:
+    """For each peer, a digest that changes when its estimate may. A pyramid's revision changes with each edit."""
     ours = digest(repr((pyramid.row.name, pyramid.row.revision, pyramid.weights, _signature(pyramid))))
-    return summary_digest[:DIGEST_START] + ours[DIGEST_START:]
+    return lambda peer: peer.digest[:DIGEST_START] + ours[DIGEST_START:]
 
 
 def _signature(pyramid: WeighedPyramid) -> str:
@@ -67,9 +74,9 @@ def _signature(pyramid: WeighedPyramid) -> str:
 
 
 def _estimates(pyramid: WeighedPyramid, peers: list[Summary], known: dict[tuple[int, str], Score]) -> Iterator[Score]:
-    estimator = None
+    estimator, inputs_for = None, inputs_of(pyramid)
     for peer in peers:
-        inputs = inputs_of(pyramid, peer.digest)
+        inputs = inputs_for(peer)
         if (score := known.get((peer.topic_id, peer.system))) and score.inputs == inputs:
             yield score
             continue

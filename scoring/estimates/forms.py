@@ -1,0 +1,25 @@
+import math
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxValueValidator
+
+from annotator.team.forms import PeopleForm
+from scoring.estimates.sample import Sample
+from scoring.stats.ppi import FEWEST
+
+
+class SampleForm(PeopleForm):
+    size = forms.IntegerField(
+        label="Peers of each system",
+        min_value=1,
+        help_text="In all, counting those that are annotated or handed out already. You can raise it later.",
+    )
+
+    def __init__(self, sample: Sample, *args: Any) -> None:
+        super().__init__(sample.campaign, *args)
+        most = len(sample.topics)
+        self.fields["size"].validators.append(MaxValueValidator(most, f"A system has at most {most} peers."))
+        self.fields["size"].widget.attrs["max"] = most
+        thirds = (min(most, max(FEWEST, math.ceil(most * third / 3))) for third in (1, 2))
+        self.initial["size"] = next((size for size in thirds if sample.lacking(size)), most)

@@ -1,0 +1,146 @@
+"""What "Annotate less" shows: each system's mean, and what more annotation would bring."""
+
+import math
+from dataclasses import astuple, dataclass, fields
+from functools import partial
+
+import numpy as np
+
+from corpus.tables import Table
+from scoring.analysis.exhibits import NO_NUMBER, Entry, Exhibit, Sheet, label
+from scoring.analysis.plots import palette, points
+from scoring.estimates.sample import Sample
+from scoring.stats.ppi import FEWEST, Means, powered_means, sample_means
+from scoring.stats.resampling import TAILS, means, number
+
+# The chance of any change at all is at most the expected number of pairs that change places.
+SETTLED = 0.05
+
+
+@dataclass(frozen=True)
+class Row:
+    system: str
+    mean: float | None
+    low: float | None
+    high: float | None
+    best_rank: int | None
+    worst_rank: int | None
+    annotated: int
+    peers: int
+    sample_mean: float | None
+    sample_low: float | None
+    sample_high: float | None
+    auto_mean: float
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """With `size` peers of each system annotated, which takes `more` annotations."""
+
+    size: int
+    more: int
+    margin: float
+    swaps: float
+
+
+class Report:
+    def __init__(self, sample: Sample) -> None:
+        manual, estimates = sample.as_array(sample.manual), sample.as_array(sample.estimates)
+        self.powered, self.alone = powered_means(manual, estimates), sample_means(manual, estimates)
+        columns = zip(
+            sample.systems,
+            _bounded(self.powered),
+            np.transpose(self.powered.rank_ranges).tolist(),
+            np.transpose([self.powered.annotated, self.powered.peers]).astype(int).tolist(),
+            _bounded(self.alone),
+            means(estimates).tolist(),
+            strict=True,
+        )
+        rows = [
+            Row(system, *found, *((None, None) if found[0] is None else (best, worst)), annotated, peers, *alone, auto)
+            for system, found, (best, worst), (annotated, peers), alone, auto in columns
+        ]
+        self.rows = sorted(rows, key=lambda row: (row.mean is None, -(row.mean or 0), -row.auto_mean))
+        self.ranked = [row for row in self.rows if row.mean is not None]
+        self.unranked = len(self.rows) - len(self.ranked)
+        self.pairs = math.comb(len(self.ranked), 2)
+
+    @property
+    def is_settled(self) -> bool:
+        return not self.unranked and self.powered.expected_swaps <= SETTLED
+
+    @property
+    def settled_pairs(self) -> int:
+        return int(np.triu(self.powered.swap_chances < TAILS[0], 1).sum())
+
+    @property
+    def contenders(self) -> list[str]:
+        return [row.system for row in self.ranked if row.best_rank == 1]
+
+    @property
+    def narrowing(self) -> int:
+        """By what percentage the intervals are narrower than from the sample alone."""
+        alone = np.nansum(self.alone.margin)
+        return round(100 * (1 - np.nansum(self.powered.margin) / alone)) if alone else 0
+
+    @property
+    def outlooks(self) -> list[Outlook]:
+        """As things stand, and at a few steps from here to annotating everything."""
+        now, most = int(self.powered.annotated.min()), int(self.powered.peers.max())
+        sizes = {max(FEWEST, math.ceil(now + (most - now) * step / 5)) for step in range(1, 6)}
+        stages = [(now, self.powered), *((size, self.powered.forecast(size)) for size in sorted(sizes) if size <= most)]
+        done = self.powered.annotated.sum()
+        return [
+            Outlook(size, int(stage.annotated.sum() - done), float(np.nanmean(stage.margin)), stage.expected_swaps)
+            for size, stage in stages
+        ]
+
+    @property
+    def exhibit(self) -> Exhibit:
+        titles = "Estimated mean", "Possible places", "Annotated", "Sample alone", "pyramid-auto alone"
+        return Exhibit(
+            name="estimates",
+            title="Estimated modified pyramid scores",
+            reading=(
+                "Each is the mean of pyramid-auto over all of the system’s peers, corrected by how far the annotated "
+                "ones differ from it. The 95% interval is for the mean that annotating all of these peers would give."
+            ),
+            data=Table([field.name for field in fields(Row)], [astuple(row) for row in self.rows]),
+            sheet=Sheet([label("System"), *map(Entry, titles)], list(map(_cells, self.rows))),
+            plot=partial(points.ranking, series=self._series(), axis="Estimated modified score"),
+        )
+
+    def _series(self) -> list[points.Series]:
+        powered, automatic = [], []
+        for place, row in enumerate(self.rows):
+            if row.mean is None or row.low is None or row.high is None:
+                automatic.append(points.Point(row.system, row.auto_mean, place, None, f"{row.system}: no interval yet"))
+            else:
+                tooltip = f"{row.system}: {row.mean:.3f}, from {row.low:.3f} to {row.high:.3f}"
+                powered.append(points.Point(row.system, row.mean, place, (row.low, row.high), tooltip))
+        return [
+            points.Series("With the annotated sample", powered),
+            points.Series("pyramid-auto alone", automatic, palette.MUTED, hollow=True),
+        ]
+
+
+def _bounded(found: Means) -> list[tuple[float | None, float | None, float | None]]:
+    """No score is negative."""
+    bounds = np.transpose([found.value, found.value - found.margin, found.value + found.margin]).clip(min=0)
+    return [(number(value), number(low), number(high)) for value, low, high in bounds]
+
+
+def _cells(row: Row) -> list[Entry]:
+    places = f"{row.best_rank}" if row.best_rank == row.worst_rank else f"{row.best_rank}–{row.worst_rank}"
+    return [
+        label(row.system),
+        _with_interval(row.mean, row.low, row.high),
+        Entry(places) if row.best_rank else NO_NUMBER,
+        Entry(f"{row.annotated} of {row.peers}"),
+        _with_interval(row.sample_mean, row.sample_low, row.sample_high),
+        Entry(f"{row.auto_mean:.3f}"),
+    ]
+
+
+def _with_interval(mean: float | None, low: float | None, high: float | None) -> Entry:
+    return NO_NUMBER if mean is None else Entry(f"{mean:.3f}", detail=f"{low:.3f}–{high:.3f}" if low != high else "")

@@ -1,0 +1,78 @@
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from corpus import jobs
+from corpus.access import Right, requires, user_of
+from corpus.models import Campaign
+from scoring.analysis.views import _file
+from scoring.estimates import automatic
+from scoring.estimates.forms import SampleForm
+from scoring.estimates.help_effect import help_effect
+from scoring.estimates.report import Report
+from scoring.estimates.sample import Sample
+from scoring.stats.ppi import FEWEST
+
+
+@requires(Right.READ)
+def estimates(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    sample = Sample(campaign)
+    if "download" in request.GET:
+        if not (report := _report(sample)):
+            raise Http404
+        content, kind = _file(report.exhibit, request.GET["download"].rpartition(".")[2])
+        name = content_disposition_header(True, request.GET["download"])
+        return HttpResponse(content, content_type=kind, headers={"Content-Disposition": name})
+    return _page(request, sample, SampleForm(sample) if campaign.can_manage else None)
+
+
+@requires(Right.MANAGE)
+@require_POST
+def estimate(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    return redirect(jobs.start(campaign, user_of(request), "Estimate pyramid scores", f"{automatic.__name__}.job"))
+
+
+@requires(Right.MANAGE)
+@require_POST
+def hand_out_sample(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    sample = Sample(campaign)
+    form = SampleForm(sample, request.POST)
+    if not form.is_valid():
+        return _page(request, sample, form)
+    size = form.cleaned_data["size"]
+    if count := len(sample.hand_out(size, list(form.cleaned_data["people"]))):
+        messages.success(request, f"Handed out {count:,} peer{pluralize(count)}.")
+    else:
+        messages.info(request, f"Every system already has {size} annotated or handed out. Choose a larger number.")
+    return redirect("estimates", campaign.pk)
+
+
+@requires(Right.MANAGE)
+def effect_of_help(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    return render(
+        request, "scoring/estimates/help_effect.html", {"campaign": campaign, "effect": help_effect(campaign)}
+    )
+
+
+def _report(sample: Sample) -> Report | None:
+    """A peer with no estimate cannot just be left out: the means would be of other peers than they claim."""
+    return Report(sample) if sample.peers and len(sample.estimates) == len(sample.peers) else None
+
+
+def _page(request: HttpRequest, sample: Sample, form: SampleForm | None) -> HttpResponse:
+    context = {
+        "campaign": sample.campaign,
+        "sample": sample,
+        "report": _report(sample),
+        "form": form,
+        "unestimated": len(sample.peers) - len(sample.estimates),
+        "waiting": len(sample.taken & sample.peers.keys() - sample.manual.keys()),
+        "free": len(sample.peers.keys() - sample.taken),
+        "fewest": FEWEST,
+        "choices": {"link": f"{reverse('estimates', args=[sample.campaign.pk])}?"},
+    }
+    return render(request, "scoring/estimates/estimates.html", context)

@@ -1,0 +1,94 @@
+import csv
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from annotator.models import PeerAnnotation
+from corpus import jobs
+from corpus.models import Summary
+from scoring.estimates.automatic import store_automatic_scores
+from scoring.estimates.sample import Sample
+from tests import ferry
+
+SAID = {"secret-alpha": [(3, "in a storm")], "secret-beta": [(2, "Everyone was rescued"), (5, "The captain resigned")]}
+
+
+def add_topics(campaign, manager, numbers):
+    for number in numbers:
+        ferry.make_pyramid(ferry.make_topic(campaign, f"X{number}"), manager)
+    store_automatic_scores(campaign, jobs.no_progress)
+
+
+def url(campaign, name="estimates"):
+    return reverse(name, args=[campaign.pk])
+
+
+def hand_out(client, campaign, size, user):
+    return client.post(url(campaign, "hand-out-sample"), {"size": size, "people": [user.pk]}, follow=True)
+
+
+def test_a_sample_leads_to_means_and_a_settled_ranking(campaign, manager, annotator, client_of):
+    add_topics(campaign, manager, range(5))
+    client = client_of(manager)
+    assert "too early to say" in client.get(url(campaign)).text
+    assert "Handed out 6 peers" in hand_out(client, campaign, 3, annotator).text
+    for annotation in PeerAnnotation.objects.filter(user=annotator):
+        ferry.make_annotation(annotation.pyramid, annotator, annotation.summary.system, SAID[annotation.summary.system])
+
+    page = client.get(url(campaign)).text
+    assert "You can stop here" in page
+    assert "not drawn by this page" not in page
+    download = client.get(url(campaign), {"download": "estimates.csv"}).content.decode("utf-8-sig")
+    rows = [(row["system"], float(row["mean"]), row["annotated"]) for row in csv.DictReader(download.splitlines())]
+    assert rows == [("secret-beta", pytest.approx(4 / 9), "3"), ("secret-alpha", pytest.approx(2 / 9), "3")]
+
+
+def test_a_larger_sample_contains_the_smaller_and_a_repeat_adds_nothing(campaign, manager, annotator, client_of):
+    add_topics(campaign, manager, range(3))
+    client = client_of(manager)
+    hand_out(client, campaign, 1, annotator)
+    assert "already has 1" in hand_out(client, campaign, 1, annotator).text
+    assert "Handed out 2 peers" in hand_out(client, campaign, 2, annotator).text
+    assert set(PeerAnnotation.objects.values_list("topic_id", flat=True)) == set(Sample(campaign).topics[:2])
+    assert "at most 3 peers" in hand_out(client, campaign, 4, annotator).text
+
+
+def test_peers_chosen_by_hand_get_a_warning(campaign, manager, annotator, client_of):
+    add_topics(campaign, manager, range(2))
+    sample = Sample(campaign)
+    ferry.make_annotation(sample.pyramids[sample.topics[-1]].row, annotator)
+    assert "1 annotated peer was not drawn by this page" in client_of(manager).get(url(campaign)).text
+
+
+def test_a_new_text_has_to_be_estimated_before_means_are_shown(campaign, manager, pyramid, client_of):
+    client = client_of(manager)
+    store_automatic_scores(campaign, jobs.no_progress)
+    Summary.put(pyramid.topic, "secret-beta", "A storm.")
+    assert "1 peer has no current estimate" in client.get(url(campaign)).text
+    assert client.get(url(campaign), {"download": "estimates.csv"}).status_code == 404
+    client.post(url(campaign, "estimate"))
+    jobs.run_waiting()
+    assert "Estimated modified pyramid scores" in client.get(url(campaign)).text
+
+
+def test_an_empty_campaign_says_what_to_do(campaign, manager, client_of):
+    assert "Nothing to estimate yet" in client_of(manager).get(url(campaign)).text
+
+
+def test_only_a_manager_hands_out_and_a_blind_annotator_sees_nothing(campaign, viewer, annotator, outsider, client_of):
+    assert [client_of(user).get(url(campaign)).status_code for user in (viewer, annotator, outsider)] == [200, 403, 404]
+    for name in ("estimate", "hand-out-sample"):
+        assert client_of(viewer).post(url(campaign, name)).status_code == 403
+
+
+def test_queries_do_not_grow_with_the_topics(campaign, manager, annotator, client_of):
+    client, counts = client_of(manager), []
+    for number in range(2):
+        add_topics(campaign, manager, [number])
+        ferry.make_annotation(campaign.topics.get(name=f"X{number}").pyramids.get(), annotator)
+        with CaptureQueriesContext(connection) as queries:
+            client.get(url(campaign))
+        counts.append(len(queries))
+    assert counts[0] == counts[1]

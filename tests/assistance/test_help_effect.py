@@ -1,0 +1,55 @@
+import pytest
+from django.urls import reverse
+from scipy.stats import ttest_ind
+
+from annotator.models import PeerAnnotation
+from annotator.start import own_annotation
+from scoring.estimates.help_effect import help_effect, time_ratio
+from tests import ferry
+
+
+def test_a_fast_person_with_more_help_does_not_make_help_look_good():
+    fast = [("fast", True, 10), ("fast", True, 10), ("fast", True, 10), ("fast", False, 10)]
+    slow = [("slow", True, 100), ("slow", False, 100), ("slow", False, 100), ("slow", False, 100)]
+    assert time_ratio(fast + slow).value == pytest.approx(100)
+
+
+def test_for_one_person_the_interval_is_students_on_log_times():
+    helped, alone = [1.0, 2.0, 2.5], [3.0, 3.5, 5.0, 4.0]
+    found = time_ratio([("anna", log in helped, 2**log) for log in helped + alone])
+    low, high = ttest_ind(helped, alone).confidence_interval()
+    assert (found.low, found.high) == pytest.approx((100 * 2**low, 100 * 2**high))
+
+
+def test_people_who_worked_only_one_way_give_no_ratio():
+    assert time_ratio([("anna", True, 5)] * 5 + [("boris", False, 9)] * 5) is None
+
+
+def test_the_page_compares_time_origins_and_agreement(campaign, pyramid, manager, annotator, annotation, client_of):
+    page = reverse("help-effect", args=[campaign.pk])
+    assert "Nothing to compare yet" in client_of(manager).get(page).text
+    second = ferry.make_annotation(pyramid, manager, matches=ferry.MATCHES[:1])
+    annotation.matches.filter(number=1).update(origin="suggested")
+    PeerAnnotation.objects.filter(pk=annotation.pk).update(seconds=40, assisted=True)
+    PeerAnnotation.objects.filter(pk=second.pk).update(seconds=90, assisted=False)
+
+    effect = help_effect(campaign)
+    assert [(group.seconds, group.scus, group.origins["suggested"]) for group in effect.groups] == [
+        (40, 2, 25),
+        (90, 1, 0),
+    ]
+    ((title, pairs, found),) = effect.agreements
+    assert (title, pairs, found.alpha) == ("One with help", 1, pytest.approx(1 - 9 * 2 / (2 * 3 * 7)))
+    assert "1 min 30 s" in client_of(manager).get(page).text
+    assert client_of(annotator).get(page).status_code == 403
+
+
+def test_changing_the_share_reaches_work_that_is_not_begun(campaign, annotation, annotator):
+    waiting = own_annotation(campaign, annotation.topic.summaries.get(system="secret-beta"), annotator)
+    for share in (0, 100):
+        campaign.help_share = share
+        campaign.save()
+        assert dict(PeerAnnotation.objects.values_list("pk", "assisted")) == {
+            annotation.pk: True,
+            waiting.pk: share > 0,
+        }
