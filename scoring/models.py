@@ -1,6 +1,43 @@
-from django.db import models
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import models, transaction
 
 from corpus.models import Topic
+
+
+class ScoreRevision(models.Model):
+    """One row that counts the writes to scores, so that a cache can check a million of them in one step."""
+
+    number = models.PositiveBigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Revision {self.number}"
+
+
+@contextmanager
+def _counted() -> Iterator[None]:
+    with transaction.atomic():
+        ScoreRevision.objects.get_or_create(pk=1)
+        ScoreRevision.objects.update(number=models.F("number") + 1)
+        yield
+
+
+class Scores(models.QuerySet["Score"]):
+    """Django sends no signal for these writes, so they are counted here."""
+
+    @_counted()
+    def bulk_create(self, *arguments: Any, **options: Any) -> list["Score"]:
+        return super().bulk_create(*arguments, **options)
+
+    @_counted()
+    def update(self, **values: Any) -> int:
+        return super().update(**values)
+
+    @_counted()
+    def delete(self) -> tuple[int, dict[str, int]]:
+        return super().delete()
 
 
 class Score(models.Model):
@@ -15,8 +52,18 @@ class Score(models.Model):
     is_imported = models.BooleanField(default=False)
     inputs = models.CharField(max_length=64, blank=True, help_text="A digest of all that it was computed from.")
 
+    objects = Scores.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint(name="one_score_for_a_metric", fields=["topic", "system", "metric"])]
 
     def __str__(self) -> str:
         return f"{self.metric} of {self.system}"
+
+    @_counted()
+    def save(self, *arguments: Any, **options: Any) -> None:
+        super().save(*arguments, **options)
+
+    @_counted()
+    def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        return super().delete(*arguments, **options)

@@ -53,7 +53,14 @@ class Choices(forms.Form):
     def metrics(self) -> list[str]:
         if self.by_topic:
             return [self.initial["metric"]] if self.all_metrics else []
-        return [name for name in self.all_metrics if name.endswith(JACKKNIFE) == self.initial["jackknife"]]
+        if self.initial["jackknife"]:
+            return [name for name in self.all_metrics if name + JACKKNIFE not in self.all_metrics]
+        return [name for name in self.all_metrics if not name.endswith(JACKKNIFE)]
+
+    @property
+    def hides_writers(self) -> bool:
+        """Without the jackknife, a writer's line would be nearly empty."""
+        return "jackknife" in self.fields and not self.initial["jackknife"] and not self.system
 
     @property
     def topics(self) -> dict[str, int]:

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from corpus.ordering import natural_key
 from corpus.tables import Cell, Table
+from scoring.latex import Formatted
 from scoring.table import Description, ScoreRow
 
 SHADES = 5
@@ -20,6 +22,8 @@ class Mean:
     url: str = ""
     is_best: bool = False
     shade: int = 0
+    places: int = 3
+    shows_count: bool = False
 
     def add(self, row: ScoreRow) -> None:
         if row.value is not None:
@@ -34,15 +38,17 @@ class Mean:
 
     @property
     def text(self) -> str:
-        return f"{self.value:.3f}" if abs(self.value) < 100 else f"{self.value:.1f}"
+        return f"{self.value:.{self.places}f}"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Column:
     key: str
+    metric: str
     about: Description
     is_mean: bool = False
     """Whether its cells cover several topics."""
+    topics: int | None = None
 
 
 @dataclass
@@ -54,7 +60,8 @@ class Line:
 
     @property
     def topics(self) -> int:
-        return max((cell.count for cell in self.cells if cell), default=0)
+        """Behind its first score."""
+        return next((cell.count for cell in self.cells if cell), 0)
 
 
 class Grid:
@@ -71,6 +78,29 @@ class Grid:
             Line(name, [means[name].get(column.key) for column in self.columns])
             for name in sorted(means, key=natural_key)
         ]
+        self._round_alike()
+        self._count_topics()
+
+    def _round_alike(self) -> None:
+        """Each metric has as many decimals as suit its largest score."""
+        by_metric = defaultdict(list)
+        for index, column in enumerate(self.columns):
+            by_metric[column.metric] += [cell for line in self.lines if (cell := line.cells[index])]
+        for cells in by_metric.values():
+            largest = max(abs(cell.value) for cell in cells)
+            for cell in cells:
+                cell.places = 3 if largest < 2 else 2 if largest < 20 else 1
+
+    def _count_topics(self) -> None:
+        """A mean whose number of topics is not its line's says so, or its heading does for the whole column."""
+        for index, column in enumerate(self.columns):
+            cells = [(cell, line) for line in self.lines if (cell := line.cells[index])]
+            unlike = [cell for cell, line in cells if column.is_mean and cell.count != line.topics]
+            if unlike and len({cell.count for cell, _ in cells}) == 1:
+                column.topics = unlike[0].count
+            else:
+                for cell in unlike:
+                    cell.shows_count = True
 
     @property
     def has_means(self) -> bool:
@@ -80,13 +110,14 @@ class Grid:
         return (cell for line in self.lines for cell in line.cells if cell)
 
     def sort(self, key: str, descending: bool) -> None:
-        """By a column, or else by name. Lines with no score in that column go last either way."""
+        """By a column, or else by name. Lines with no score in that column go last, and writers after systems."""
         index = next((index for index, column in enumerate(self.columns) if column.key == key), None)
         if index is None:
             self.lines.sort(key=lambda line: natural_key(line.name), reverse=descending)
-            return
-        sign = -1 if descending else 1
-        self.lines.sort(key=lambda line: (0, sign * cell.value) if (cell := line.cells[index]) else (1, 0))
+        else:
+            sign = -1 if descending else 1
+            self.lines.sort(key=lambda line: (0, sign * cell.value) if (cell := line.cells[index]) else (1, 0))
+        self.lines.sort(key=lambda line: line.is_writer)
 
     def mark_best(self) -> None:
         """Writers of models do not compete with the systems."""
@@ -99,7 +130,7 @@ class Grid:
                     cell.is_best = cell.value == best
 
     def shade(self, lower_is_better: bool) -> None:
-        """For a grid of one metric: the better a score, the darker its cell."""
+        """For a grid of one metric: the better a score, the stronger its tint."""
         values = [cell.value for cell in self.cells()]
         low, high = min(values, default=0), max(values, default=0)
         for cell in self.cells() if high > low else ():
@@ -112,6 +143,19 @@ class Grid:
         for column in self.columns:
             names += [column.key, f"{column.key} (n)"] if column.is_mean else [column.key]
         return Table(names, map(self._row, self.lines))
+
+    def printed(self) -> Table:
+        """As the page shows it, for LaTeX."""
+        names = [self.heading, *["Topics"] * self.has_means, *(column.about.title for column in self.columns)]
+        return Table(names, map(self._printed_row, self.lines))
+
+    def _printed_row(self, line: Line) -> list[Any]:
+        cells = [
+            cell
+            and Formatted(cell.text, f"({cell.count})" * (column.is_mean and cell.count != line.topics), cell.is_best)
+            for column, cell in zip(self.columns, line.cells, strict=True)
+        ]
+        return [line.name, *[line.topics] * self.has_means, *cells]
 
     def _row(self, line: Line) -> list[Cell]:
         row: list[Cell] = [line.name]

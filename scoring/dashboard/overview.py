@@ -9,7 +9,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from corpus.access import Right, requires
@@ -17,6 +16,7 @@ from corpus.models import Campaign, Summary
 from corpus.tables import csv_download
 from scoring.dashboard.choices import Choices
 from scoring.dashboard.grid import Column, Grid
+from scoring.latex import to_latex
 from scoring.table import ScoreRow, score_rows, writers
 
 TOPICS_A_PAGE = 30
@@ -34,30 +34,29 @@ def scores(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         system=choices.system,
         convention=choices.initial["convention"],
     )
-    is_download = request.GET.get("format") == "csv"
+    people = set() if choices.system else writers(campaign)
+    if choices.hides_writers:
+        rows = [row for row in rows if row.system not in people]
+    file_format = request.GET.get("format")
     page = Paginator(list(topics), TOPICS_A_PAGE).get_page(request.GET.get("page"))
-    grid = arrange(choices, rows, list(topics) if is_download else page.object_list)
+    grid = arrange(choices, rows, list(topics if file_format == "csv" else page))
+    for line in grid.lines:
+        line.is_writer = line.name in people
     sort, descending = order(request, choices, grid)
     grid.sort(sort, descending)
-    if is_download:
-        disposition = content_disposition_header(True, f"{slugify(campaign.name) or 'campaign'}-dashboard.csv") or ""
-        headers = {"Content-Disposition": disposition}
-        return HttpResponse(csv_download(grid.table()), "text/csv; charset=utf-8", headers=headers)
-
-    link_summaries(campaign, choices, grid)
-    if not choices.system:
-        people = writers(campaign)
-        for line in grid.lines:
-            line.is_writer = line.name in people
     if choices.by_topic and grid.columns:
         grid.shade(grid.columns[0].about.lower_is_better)
     elif not choices.system:
         grid.mark_best()
+    if file_format in ("csv", "tex"):
+        return download(campaign, grid, file_format)
+
+    link_summaries(campaign, choices, grid)
     context = {
         "campaign": campaign,
         "choices": choices,
         "grid": grid,
-        "groups": [[line for line in grid.lines if line.is_writer == wanted] for wanted in (False, True)],
+        "topic_id": topics.get(choices.initial["topic"]),
         "sort": sort,
         "direction": "descending" if descending else "ascending",
         "page": page if choices.by_topic else None,
@@ -66,17 +65,31 @@ def scores(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return render(request, "scoring/dashboard/scores.html", context)
 
 
+def download(campaign: Campaign, grid: Grid, file_format: str) -> HttpResponse:
+    if file_format == "csv":
+        content, kind = csv_download(grid.table()), "text/csv"
+    else:
+        caption = f"Scores in {campaign}." + " Brackets give a mean's own number of topics." * grid.has_means
+        content, kind = to_latex(grid.printed(), caption, "scores").encode(), "application/x-tex"
+    name = f"{slugify(campaign.name) or 'campaign'}-dashboard.{file_format}"
+    return HttpResponse(
+        content, f"{kind}; charset=utf-8", headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )
+
+
 def arrange(choices: Choices, rows: list[ScoreRow], shown_topics: Collection[str]) -> Grid:
     described = {name: choices.all_metrics[name] for name in choices.metrics}
     if choices.by_topic and described:
-        [about] = described.values()
-        columns = [Column(OVERALL, replace(about, title="Mean"), is_mean=True)]
-        columns += [Column(name, replace(about, title=name)) for name in shown_topics]
+        [(metric, about)] = described.items()
+        columns = [Column(OVERALL, metric, replace(about, title="Mean"), is_mean=True)]
+        columns += [
+            Column(name, metric, replace(about, title=name, caveat="", is_estimate=False)) for name in shown_topics
+        ]
         shown = set(shown_topics)
         cells = ((row.system, row.topic, row) for row in rows if row.topic in shown)
         return Grid("System", columns, chain(((row.system, OVERALL, row) for row in rows), cells))
     is_mean = not choices.system and not choices.initial["topic"]
-    columns = [Column(name, about, is_mean) for name, about in described.items()]
+    columns = [Column(name, name, about, is_mean) for name, about in described.items()]
     if choices.system:
         return Grid("Topic", columns, ((row.topic, row.metric, row) for row in rows))
     return Grid("System", columns, ((row.system, row.metric, row) for row in rows))

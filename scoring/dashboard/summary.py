@@ -11,7 +11,8 @@ from corpus.models import Campaign, Summary
 from scoring.dashboard.explanation import Explanation
 from scoring.evaluation.overlap import shared_words
 from scoring.pyramids import WeighedPyramid, annotated, that_count, weigh
-from scoring.table import metrics_of, score_rows
+from scoring.table import Description, ScoreRow, describe, metrics_of, score_rows
+from scoring.table.descriptions import JACKKNIFE
 
 
 @requires(Right.READ)
@@ -20,17 +21,24 @@ def detail(request: HttpRequest, campaign: Campaign, summary: int) -> HttpRespon
     pyramids = weigh(row.topic.pyramids.all(), campaign.convention)
     main = next((pyramid for pyramid in pyramids.values() if pyramid.is_main), None)
     is_peer = row.kind == Summary.Kind.PEER
-    scores = {score.metric: score for score in score_rows(campaign, topics=[row.topic_id], system=row.system)}
     context = {
         "campaign": campaign,
         "summary": row,
         "main": main,
         "overlap": shared_words(row),
         "current": row.topic.summaries.filter(system=row.system, is_current=True).first(),
-        "scores": [(about, scores[name]) for name, about in metrics_of(campaign).items() if name in scores],
+        "scores": all_scores(campaign, row),
         **(about_peer(row, pyramids, request.GET.get("annotation")) if is_peer else about_model(row, main)),
     }
     return render(request, "scoring/dashboard/summary.html", context)
+
+
+def all_scores(campaign: Campaign, summary: Summary) -> list[tuple[Description, ScoreRow | None, ScoreRow | None]]:
+    """Each metric with its plain and its jackknifed score."""
+    scores = {row.metric: row for row in score_rows(campaign, topics=[summary.topic_id], system=summary.system)}
+    described = metrics_of(campaign)
+    names = dict.fromkeys(name.removesuffix(JACKKNIFE) for name in described if name in scores)
+    return [(described.get(name) or describe(name), scores.get(name), scores.get(name + JACKKNIFE)) for name in names]
 
 
 def about_peer(peer: Summary, pyramids: dict[int, WeighedPyramid], asked_for: str | None) -> dict[str, Any]:

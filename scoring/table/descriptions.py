@@ -18,6 +18,7 @@ KNOWN = {
         "Original pyramid",
         "The weight of the SCUs that the summary has, against the best that its own number of units could have. It is "
         "too high where annotators did not mark unmatched text, as most do not.",
+        caveat="often too high",
     ),
     "pyramid-recall": Description("Pyramid recall", "The share of the pyramid's total weight that the summary has."),
     "pyramid-auto": Description(

@@ -30,6 +30,8 @@ class Description:
     explanation: str
     lower_is_better: bool = False
     is_estimate: bool = False
+    caveat: str = ""
+    """A few words to put beside the score."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from corpus.models import Campaign, Summary
-from scoring.models import Score
+from scoring.models import Score, ScoreRevision
 from scoring.table.descriptions import describe, place
 from scoring.table.source import Description, ScoreRow, Source, Wanted
 from scoring.table.tally import tally
@@ -38,7 +38,7 @@ def metrics(campaign: Campaign) -> dict[str, Description]:
 
 
 def state(campaign: Campaign) -> list[QuerySet[Any]]:
-    return [tally(Score.objects.filter(topic__campaign=campaign), F("value"))]
+    return [tally(ScoreRevision.objects.all(), F("number"))]
 
 
 SOURCE = Source(rows, metrics, state)

@@ -70,6 +70,13 @@ def test_the_jackknife_brings_in_the_human_writers(get, scored):
     assert dict(table(get, "pyramid-modified-jk", jackknife="on"))["D"] == 3 / 8
 
 
+def test_a_mean_over_other_topics_than_its_lines_says_so(get, scored, topic):
+    Score.objects.create(topic=topic, system="secret-alpha", metric="rouge-2", value=0.25)
+    assert "<small>1 topic</small>" in get().text
+    assert r"secret-alpha & 2 & \textbf{0.556} &" in get(format="tex").text
+    assert r"0.250 {\scriptsize (1)}" in get(format="tex").text
+
+
 def test_choices_that_are_not_on_offer_fall_back(get, scored):
     assert table(get, set="Z", topic="gone", convention="x", sort="x", page="x") == table(get)
     assert "No scores for this choice" in get(system="\0nobody").text
