@@ -4,7 +4,6 @@ from annotator.models.pyramid import SCU, Contributor, Part, Pyramid, main_pyram
 from annotator.models.rating import Rating, RatingScale
 from annotator.models.task import Answer, Question, Reading, TimedTask, Trial
 from annotator.models.work import State, Work
-from corpus.models import link  # noqa: F401
 
 __all__ = [
     "SCU",

@@ -27,6 +27,10 @@ class RatingScale(models.Model):
     def __str__(self) -> str:
         return self.title
 
+    @property
+    def points(self) -> range:
+        return range(self.low, self.high + 1)
+
 
 class Rating(Work):
     """One person's answers about one summary."""

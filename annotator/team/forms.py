@@ -3,16 +3,28 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 from django.db.models.functions import Lower
+from pydantic import TypeAdapter, ValidationError
 
 from annotator.team import handing_out
 from corpus.models import Campaign, Role, Summary
 from corpus.ordering import natural_key
+
+PACKED = TypeAdapter(list[str])
 
 
 class Ticks(forms.CheckboxSelectMultiple):
     """A long list of checkboxes, with buttons to tick all or none."""
 
     template_name = "team/ticks.html"
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        """static/js/team/ticks.js packs the list into one field."""
+        if f"{name}-packed" not in data:
+            return super().value_from_datadict(data, files, name)
+        try:
+            return PACKED.validate_json(data[f"{name}-packed"])
+        except ValidationError:
+            return []
 
 
 class PeopleForm(forms.Form):

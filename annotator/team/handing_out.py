@@ -13,7 +13,7 @@ from annotator.models import PeerAnnotation, Pyramid, Rating, State, main_pyrami
 from annotator.start import build_annotation, new_pyramid
 from annotator.team import dealing
 from annotator.team.dealing import Item
-from annotator.team.queue import KINDS
+from annotator.team.queue import KINDS, lacks_a_scale
 from corpus.errors import InputError
 from corpus.models import Campaign, Member, Role, Summary, Topic
 
@@ -70,6 +70,8 @@ def hand_out_ratings(
         raise InputError("The campaign has no rating scales. Set them up first.")
     rated = {summary.pk: summary for summary in summaries}
     topics = {pk: summary.topic_id for pk, summary in rated.items()}
+    # A rater with an account is asked again for a new scale, but an imported one cannot be.
+    existing = Rating.objects.exclude(Q(user=None) & lacks_a_scale(campaign))
     return Rating.objects.bulk_create(
         Rating(
             topic_id=topics[pk],
@@ -79,7 +81,7 @@ def hand_out_ratings(
             annotator=user.username,
             position=position,
         )
-        for pk, user, position in deal(campaign, topics, Rating.objects.all(), "summary_id", users, twice, evenly)
+        for pk, user, position in deal(campaign, topics, existing, "summary_id", users, twice, evenly)
     )
 
 

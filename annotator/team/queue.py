@@ -31,11 +31,6 @@ _USUAL_DETAILS = {
     "to_review": Value(False),
     "on_hold": Value(False),
 }
-_DETAILS: dict[str, dict[str, Any]] = {
-    # A trial's topic is part of its answer.
-    "trial": {"batch": F("task_id"), "name": F("task__title"), "title": Value("")},
-    "annotation": {"to_review": ~Q(review=[]), "on_hold": ~Q(pyramid__state=State.FINISHED)},
-}
 
 
 class Entry(NamedTuple):
@@ -89,14 +84,26 @@ class Batch:
 
 def batches_of(campaign: Campaign, user: User) -> list[Batch]:
     batches: list[Batch] = []
+    particular: dict[str, dict[str, Any]] = {
+        # A trial's topic is part of its answer.
+        "trial": {"batch": F("task_id"), "name": F("task__title"), "title": Value("")},
+        "annotation": {"to_review": ~Q(review=[]), "on_hold": ~Q(pyramid__state=State.FINISHED)},
+        "rating": {"to_review": lacks_a_scale(campaign)},
+    }
     for kind, rows in KINDS.items():
-        details = {f"its_{name}": value for name, value in (_USUAL_DETAILS | _DETAILS.get(kind, {})).items()}
+        details = {f"its_{name}": value for name, value in (_USUAL_DETAILS | particular.get(kind, {})).items()}
         own = rows.filter(topic__campaign=campaign, user=user).annotate(**details).order_by("position", "pk")
         entries = defaultdict(list)
         for pk, state, batch, name, title, *flags in own.values_list("pk", "state", *details):
             entries[batch, name, title].append(Entry(kind, pk, reverse(kind, args=[campaign.pk, pk]), state, *flags))
         batches += [Batch(kind, *about, found) for about, found in entries.items()]
     return batches
+
+
+def lacks_a_scale(campaign: Campaign) -> Q:
+    """Ratings that were finished before one of the scales was added."""
+    metrics = list(campaign.scales.values_list("metric", flat=True))
+    return Q(state=State.FINISHED) & ~Q(values__has_keys=metrics) if metrics else Q(pk=0)
 
 
 def next_entry(batches: list[Batch], after: tuple[str, int] | None = None) -> Entry | None:

@@ -12,8 +12,7 @@ from django.utils import timezone
 from corpus.access import campaigns_of
 from corpus.entry import digest
 from corpus.errors import InputError
-from corpus.models import Campaign, Role
-from corpus.models.link import Link
+from corpus.models import Campaign, Link, Role
 
 ROUTES = {Link.Purpose.OWNER: "set-up", Link.Purpose.INVITATION: "join", Link.Purpose.RESET: "reset-password"}
 

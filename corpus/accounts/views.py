@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 
+from axes.utils import reset as lift_lockout
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
@@ -17,8 +18,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from corpus.access import View, user_of
 from corpus.accounts.links import DeadLink, find, use_up
-from corpus.models import Member
-from corpus.models.link import Link
+from corpus.models import Link, Member
 from corpus.views.pages import form_page, posted
 
 PASSWORD_HINT = "At least 8 characters, and not a common password."
@@ -87,6 +87,9 @@ def reset_password(request: HttpRequest, link: Link) -> HttpResponse:
     with transaction.atomic():
         use_up(link)
         form.save()
+        # The password may be reset because someone else had it.
+        link.user.tokens.all().delete()
+        lift_lockout(username=link.user.username)
     return enter(request, link.user, reverse("home"))
 
 

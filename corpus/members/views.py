@@ -14,8 +14,7 @@ from corpus.access import Right, requires, user_of
 from corpus.accounts.links import invitation_link, reset_link
 from corpus.errors import InputError
 from corpus.members import roles
-from corpus.models import Campaign, Role
-from corpus.models.link import Link
+from corpus.models import Campaign, Link, Role
 from corpus.views.pages import posted
 
 THIS_COMPUTER = ("localhost", "127.0.0.1", "[::1]")

@@ -7,8 +7,7 @@ from django.utils import timezone
 
 from corpus.accounts.links import invitation_link, owner_link, reset_link
 from corpus.errors import InputError
-from corpus.models import Campaign, Member, Role
-from corpus.models.link import Link
+from corpus.models import Campaign, Link, Member, Role
 from tests import ferry
 
 NEW = "a long new password"

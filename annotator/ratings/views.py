@@ -1,0 +1,82 @@
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from annotator.access import visible
+from annotator.edits import Command, perform
+from annotator.models import Rating
+from annotator.ratings.actions import RATING
+from annotator.team.autosave import AutosavedForm, respond
+from annotator.team.queue import place_in_queue
+from corpus.access import Right, requires, user_of
+from corpus.models import Campaign, Summary
+
+ROWS_A_PAGE = 100
+
+
+@requires(Right.VISIT)
+@never_cache
+def rating(request: HttpRequest, campaign: Campaign, rating: int) -> HttpResponse:
+    user = user_of(request)
+    row = get_object_or_404(visible(Rating.objects.select_related("topic", "summary"), campaign, user), pk=rating)
+    if request.method == "POST":
+        return save(request, campaign, row)
+    is_own = row.user_id == user.pk and campaign.can_work
+    earlier = Summary.objects.filter(topic__in=row.topic.earlier_sets(), kind=Summary.Kind.MODEL, is_current=True)
+    context = {
+        "campaign": campaign,
+        "rating": row,
+        "place": place_in_queue(row),
+        "is_own": is_own,
+        # A manager who rates is kept as blind as anyone else.
+        "shows_system": campaign.can_read and not (is_own and campaign.blind),
+        "scales": [(scale, row.values.get(scale.metric)) for scale in campaign.scales.all()],
+        "documents": row.topic.documents.all(),
+        "earlier": earlier.order_by("topic__set", "digest").values_list("topic__name", "text"),
+    }
+    return render(request, "ratings/rating.html", context)
+
+
+def save(request: HttpRequest, campaign: Campaign, row: Rating) -> HttpResponse:
+    form = AutosavedForm(request.POST)
+    scales = {f"scale-{scale.metric}": scale for scale in campaign.scales.all()}
+    for name, scale in scales.items():
+        form.fields[name] = forms.IntegerField(label=scale.title, required=False)
+
+    def rate(given: dict[str, Any]) -> dict[str, Any]:
+        values = {scale.metric: given[name] for name, scale in scales.items() if given[name] is not None}
+        command = Command(
+            action="rate",
+            arguments={"values": values, "finish": given["finish"]},
+            revision=given["revision"],
+            request_id=given["request_id"],
+            seconds=given["seconds"] or 0,
+        )
+        _, change = perform(RATING, campaign, row.pk, user_of(request), command)
+        following = f"{reverse('continue', args=[campaign.pk])}?after=rating-{row.pk}"
+        return {"revision": change.revision, "url": following if given["finish"] else None}
+
+    return respond(form, rate)
+
+
+@requires(Right.READ)
+def ratings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    rows = Rating.objects.filter(topic__campaign=campaign).select_related("topic")
+    topics = campaign.topics.filter(pk__in=rows.values("topic"))
+    topic = next((one for one in topics if one.name == request.GET.get("topic")), None)
+    rows = (rows.filter(topic=topic) if topic else rows).order_by("topic__name", "system", "pk")
+    page, scales = Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page")), list(campaign.scales.all())
+    context = {
+        "campaign": campaign,
+        "topics": topics,
+        "topic": topic,
+        "page": page,
+        "scales": scales,
+        "rows": [(row, [row.values.get(scale.metric) for scale in scales]) for row in page],
+    }
+    return render(request, "ratings/list.html", context)

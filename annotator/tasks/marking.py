@@ -1,0 +1,57 @@
+"""Whether an answer is right."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from annotator.models import Answer, Question, TimedTask, Trial
+from corpus.text.stems import stem
+from corpus.text.words import words
+
+THOUSANDS_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9]{3}\b)")
+
+
+def plain(text: str) -> str:
+    """Without the differences of case, punctuation and endings."""
+    return " ".join(map(stem, words(THOUSANDS_COMMA.sub("", text))))
+
+
+def is_right(answer: str, accepted: Iterable[str]) -> bool:
+    given = f" {plain(answer)} "
+    return any(f" {wording} " in given for wording in map(plain, accepted) if wording)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """Answers to one question that say the same and have the same mark. `first` stands for them."""
+
+    first: Answer
+    count: int
+
+
+def given_answers(task: TimedTask) -> QuerySet[Answer]:
+    return Answer.objects.filter(trial__in=Trial.over().filter(task=task)).exclude(text="")
+
+
+def wordings_by_question(task: TimedTask) -> dict[Question, list[Wording]]:
+    """Sorted by their words, so that whoever marks them cannot tell the participant or the condition."""
+    alike = defaultdict(list)
+    for answer in given_answers(task).select_related("question__topic"):
+        alike[answer.question_id, answer.is_right, plain(answer.text)].append(answer)
+    found = defaultdict(list)
+    for key in sorted(alike):
+        found[alike[key][0].question].append(Wording(alike[key][0], len(alike[key])))
+    return dict(found)
+
+
+@transaction.atomic
+def overrule(answer: Answer, mark: bool) -> None:
+    """Mark this answer, and all that say the same."""
+    rivals = given_answers(answer.trial.task).filter(question=answer.question_id)
+    alike = [one for one in rivals if plain(one.text) == plain(answer.text)]
+    Answer.objects.filter(pk__in=[one.pk for one in alike]).update(is_right=mark)
+    Trial.objects.filter(pk__in=[one.trial_id for one in alike]).update(revision=F("revision") + 1)

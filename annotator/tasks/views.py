@@ -1,0 +1,133 @@
+"""The manager's pages of a timed task."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from annotator.models import TimedTask
+from annotator.tasks import marking
+from annotator.tasks.forms import ParticipantsForm, QuestionsForm, TaskForm
+from annotator.tasks.handing_out import Dealer, hand_out_trials
+from annotator.tasks.questions import set_questions, use_narratives
+from annotator.team.names import free_slug
+from annotator.team.views import report
+from corpus.access import Right, requires, user_of
+from corpus.errors import InputError
+from corpus.models import Campaign
+from corpus.views.pages import confirm_deletion, posted
+
+ALL_SEEN = "Nobody sees a topic twice, and no topic that is ready is new to {}."
+
+
+@requires(Right.MANAGE)
+def edit_task(request: HttpRequest, campaign: Campaign, task: int | None = None) -> HttpResponse:
+    row = TimedTask(campaign=campaign) if task is None else get_object_or_404(campaign.timed_tasks, pk=task)
+    form = TaskForm(posted(request), instance=row)
+    if form.is_valid():
+        row.name = row.name or free_slug(row.title, campaign.timed_tasks.values_list("name", flat=True))
+        return redirect(form.save())
+    context = {"form": form, "title": "New timed task", "button": "Create task"}
+    context["back"] = reverse("task-results", args=[campaign.pk])
+    if task:
+        context |= {
+            "title": "Edit timed task",
+            "button": "Save",
+            "back": row.get_absolute_url(),
+            "delete_url": reverse("delete-task", args=[campaign.pk, task]),
+            "lead": "" if "systems" in form.fields else "Trials have been handed out, so the design is fixed.",
+        }
+    return render(request, "tasks/edit.html", context)
+
+
+@requires(Right.MANAGE)
+def delete_task(request: HttpRequest, campaign: Campaign, task: int) -> HttpResponse:
+    row = get_object_or_404(campaign.timed_tasks, pk=task)
+    losses = Counter(Questions=row.questions.count(), Trials=row.trials.count())
+    then = reverse("task-results", args=[campaign.pk])
+    return confirm_deletion(request, [row], f"the timed task {row}", losses, row.get_absolute_url(), then)
+
+
+@requires(Right.MANAGE)
+def set_up(request: HttpRequest, campaign: Campaign, task: int) -> HttpResponse:
+    row = get_object_or_404(campaign.timed_tasks, pk=task)
+    form = ParticipantsForm(campaign, posted(request))
+    if form.is_valid():
+        try:
+            if trials := hand_out_trials(row, list(form.cleaned_data["people"]), form.cleaned_data["most"]):
+                report(request, trials, "trial")
+                return redirect(row)
+            form.add_error(None, ALL_SEEN.format("these people"))
+        except InputError as error:
+            form.add_error(None, str(error))
+    dealer = Dealer(row)
+    topics = [
+        (topic, len(dealer.questions[pk]), dealer.lacking(pk), [dealer.used[pk, one] for one in dealer.conditions])
+        for pk, topic in dealer.topics.items()
+    ]
+    context = {"campaign": campaign, "task": row, "form": form, "topics": topics}
+    return render(request, "tasks/set_up.html", context | {"conditions": dealer.conditions, "ready": dealer.ready})
+
+
+@requires(Right.MANAGE)
+@require_POST
+def take_part(request: HttpRequest, campaign: Campaign, task: int) -> HttpResponse:
+    row, user = get_object_or_404(campaign.timed_tasks, pk=task), user_of(request)
+    try:
+        hand_out_trials(row, [user])
+        waiting = [trial for trial in row.trials.filter(user=user).order_by("position") if not trial.is_finished]
+        if not waiting:
+            raise InputError(ALL_SEEN.format("you"))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(row)
+    return redirect(waiting[0])
+
+
+@requires(Right.MANAGE)
+def questions(request: HttpRequest, campaign: Campaign, task: int, topic: int) -> HttpResponse:
+    row, about = get_object_or_404(campaign.timed_tasks, pk=task), get_object_or_404(campaign.topics, pk=topic)
+    form = QuestionsForm(row, list(row.questions.filter(topic=about)), posted(request))
+    if form.is_valid():
+        try:
+            set_questions(row, about, form.cleaned_data["lines"])
+            return redirect(row)
+        except InputError as error:
+            form.add_error(None, str(error))
+    context = {"campaign": campaign, "task": row, "topic": about, "form": form, "documents": about.documents.all()}
+    return render(request, "tasks/questions.html", context)
+
+
+@requires(Right.MANAGE)
+@require_POST
+def narratives(request: HttpRequest, campaign: Campaign, task: int) -> HttpResponse:
+    row = get_object_or_404(campaign.timed_tasks, pk=task, kind=TimedTask.Kind.RELEVANCE)
+    if count := use_narratives(row):
+        messages.success(request, f"Gave {count} topic{pluralize(count)} two statements: its own and another’s.")
+    else:
+        messages.error(
+            request, "Nothing was added. It takes two topics of different groups, with narratives or titles."
+        )
+    return redirect(row)
+
+
+@requires(Right.MANAGE)
+def marks(request: HttpRequest, campaign: Campaign, task: int) -> HttpResponse:
+    row = get_object_or_404(campaign.timed_tasks, pk=task)
+    return render(
+        request,
+        "tasks/marks.html",
+        {"campaign": campaign, "task": row, "questions": marking.wordings_by_question(row).items()},
+    )
+
+
+@requires(Right.MANAGE)
+@require_POST
+def mark(request: HttpRequest, campaign: Campaign, task: int, answer: int) -> HttpResponse:
+    row = get_object_or_404(marking.given_answers(get_object_or_404(campaign.timed_tasks, pk=task)), pk=answer)
+    marking.overrule(row, "right" in request.POST)
+    return redirect(f"{reverse('task-marking', args=[campaign.pk, task])}#question-{row.question_id}")
