@@ -39,11 +39,12 @@ _WRAP_FROM = 40
 
 @dataclass(frozen=True)
 class Formatted:
-    """A number as it should be printed: rounded, perhaps bold, and with a smaller `detail` such as its interval."""
+    """A number for print: rounded, after a footnote's `mark`, with a smaller `detail` such as its interval."""
 
     text: str
     detail: str = ""
     bold: bool = False
+    mark: str = ""
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,7 @@ def _row(cells: Iterable[object]) -> str:
 def _cell(value: object) -> str:
     if isinstance(value, Formatted):
         text = rf"\textbf{{{escape(value.text)}}}" if value.bold else escape(value.text)
+        text = escape(value.mark) + text
         return rf"{text} {{\scriptsize {escape(value.detail)}}}" if value.detail else text
     if isinstance(value, float):
         return f"{value:.3f}".replace("-", "$-$")

@@ -46,8 +46,8 @@ class Asked:
         return self.choices.many("without", "Leave out", {system: system for system in self.board.systems})
 
     def url(self, page: str, *arguments: int, **query: str | list[str]) -> str:
-        """Another page of the campaign. The chosen set and the systems left out go along."""
-        kept = {name: values for name, values in self.choices.given.items() if name in ("set", "without")}
+        """Another page of the campaign. The set, the metric and the systems left out go along."""
+        kept = {name: values for name, values in self.choices.given.items() if name in ("set", "metric", "without")}
         return f"{reverse(page, args=[self.campaign.pk, *arguments])}?{urlencode(kept | query, doseq=True)}".rstrip("?")
 
     def summary_url(self, pk: float) -> str:

@@ -1,7 +1,7 @@
 """What a dashboard is made of: tables and figures, each of which can be shown and downloaded."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 
 from django.utils.html import format_html
 
@@ -20,6 +20,7 @@ class TooLittle(Exception):
 class Entry(Formatted):
     """A cell on a page. `shade` runs from -1 to 1, as in the figures."""
 
+    _: KW_ONLY
     url: str = ""
     tooltip: str = ""
     is_number: bool = True
@@ -37,6 +38,8 @@ class Entry(Formatted):
     def markup(self) -> str:
         """Made here and not in the template, which would take a second over a grid of 3,000 cells."""
         content = format_html("<b>{}</b>" if self.bold else "{}", self.text)
+        if self.mark:
+            content = format_html("<sup>{}</sup>{}", self.mark, content)
         if self.detail:
             content = format_html("{} <small>{}</small>", content, self.detail)
         if not self.url:
@@ -83,9 +86,13 @@ class Exhibit:
     printed: Printed | None = None
     finding: str = ""
 
+    def downloads(self) -> list[tuple[str, str]]:
+        return [*([("svg", "SVG"), ("pdf", "PDF")] if self.plot else []), ("csv", "CSV"), ("tex", "LaTeX")]
+
     def latex(self) -> str:
-        table = self.printed or (self.sheet.printed() if self.sheet else self.data)
-        return to_latex(table, f"{self.title}. {'' if self.printed else self.reading}", self.name)
+        if self.sheet and not self.printed:
+            return to_latex(self.sheet.printed(), f"{self.title}. {self.reading}", self.name)
+        return to_latex(self.printed or self.data, f"{self.title}. {self.finding}", self.name)
 
     def figure(self) -> str:
         return as_markup(self.plot, self.name, self.title) if self.plot and not self.sheet_is_plot else ""

@@ -69,7 +69,7 @@ def _rouge_scorers(campaign: Campaign, board: Board, metric: str) -> list[ModelS
             models[topic].append(text)
         elif system in row_of:
             peers[topic][row_of[system]] = text
-    topics = [topic.pk for topic in board.topics if peers[topic.pk] and models[topic.pk]]
+    topics = [topic.pk for topic in board.topics if peers[topic.pk] and len(models[topic.pk]) > 1]
     return [_rouge_scorer(peers[pk], models[pk], len(board.systems), metric, settings) for pk in topics]
 
 

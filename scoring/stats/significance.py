@@ -78,28 +78,28 @@ def _permutation_p(differences: Floats, seed: int) -> tuple[Floats, Floats]:
     # The sum of a row of length 1 orders its sign patterns as Student's t does, and is comparable between rows.
     unit = np.nan_to_num(divide(filled, np.linalg.norm(filled, axis=1, keepdims=True)))
     observed = np.abs(unit.sum(axis=1))
-    signs = _sign_patterns(differences.shape[1], seed)
-    p, adjusted = np.empty((2, len(unit)))
     weakest_first = np.argsort(observed)
-    largest = np.zeros(len(signs))
-    for rows in np.array_split(weakest_first, 1 + len(unit) * len(signs) // _CELLS_AT_ONCE):
-        for row, statistics in zip(rows, np.abs(unit[rows] @ signs.T), strict=True):
-            np.maximum(largest, statistics, out=largest)
-            bar = observed[row] - 1e-9
-            p[row], adjusted[row] = np.count_nonzero(statistics >= bar), np.count_nonzero(largest >= bar)
-    strongest_first = weakest_first[::-1]
-    adjusted[strongest_first] = np.maximum.accumulate(adjusted[strongest_first])
-    return p / len(signs), adjusted / len(signs)
+    unit, bars = unit[weakest_first], observed[weakest_first, None] - 1e-9
+    swaps = _swaps(unit.shape[1], seed)
+    alone, with_weaker = np.zeros((2, len(unit)))
+    for block in np.array_split(swaps, 1 + max(unit.shape) * len(swaps) // _CELLS_AT_ONCE):
+        signs = 1.0 - 2 * np.unpackbits(block, axis=1, count=unit.shape[1], bitorder="little")
+        statistics = np.abs(unit @ signs.T)
+        alone += (statistics >= bars).sum(axis=1)
+        with_weaker += (np.maximum.accumulate(statistics) >= bars).sum(axis=1)
+    # A pair is never more significant than a stronger one.
+    adjusted = np.maximum.accumulate(with_weaker[::-1])[::-1]
+    as_given = np.argsort(weakest_first)
+    return alone[as_given] / len(swaps), adjusted[as_given] / len(swaps)
 
 
-def _sign_patterns(topics: int, seed: int) -> Floats:
-    """Every way to swap the two systems topic by topic or, if there are too many, a sample and the observed one."""
+def _swaps(topics: int, seed: int) -> np.ndarray:
+    """Every way to swap two systems, as a bit for each topic. If there are too many, a sample and the observed one."""
     if 2**topics <= PERMUTATIONS:
-        swapped = np.arange(2**topics)[:, None] >> np.arange(topics) & 1
-    else:
-        swapped = np.random.default_rng(seed).integers(2, size=(PERMUTATIONS + 1, topics))
-        swapped[0] = 0
-    return 1.0 - 2 * swapped
+        return np.arange(2**topics, dtype="<u2")[:, None].view(np.uint8)
+    swaps = np.random.default_rng(seed).integers(256, size=(PERMUTATIONS + 1, 1 + topics // 8), dtype=np.uint8)
+    swaps[0] = 0
+    return swaps
 
 
 def _wilcoxon_p(differences: Floats) -> float:

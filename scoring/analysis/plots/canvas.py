@@ -60,7 +60,7 @@ class Canvas:
         return str(len(self.hotspots) - 1)
 
     def legend(self, columns: int = 3) -> None:
-        self.figure.legend(loc="outside upper right", ncols=columns, handletextpad=0.4, columnspacing=1.4)
+        self.figure.legend(loc="outside upper left", ncols=columns, handletextpad=0.4, columnspacing=1.4)
 
 
 Plot = Callable[[Canvas], None]

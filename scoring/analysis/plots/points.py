@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _INCHES_PER_NAME = 0.092
 _MOST_NAMED_POINTS = 80
+_MOST_NAMED_BARS = 100
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,22 @@ def ranking(canvas: Canvas, *, series: Sequence[Series], axis: str) -> None:
 
 
 def bars(canvas: Canvas, *, series: Sequence[Series], axis: str) -> None:
-    axes = _named_axes(canvas, [point for each in series for point in each.points], axis)
+    """Where the bars are too many to name, they merge into areas."""
+    points = [point for each in series for point in each.points]
+    few = len(points) <= _MOST_NAMED_BARS
+    axes = _named_axes(canvas, points, axis) if few else canvas.axes(PAGE_WIDTH, 2.4)
+    axes.set_ylabel(axis)
     for each in (each for each in series if each.points):
         places, heights = [point.x for point in each.points], [point.y for point in each.points]
-        drawn = axes.bar(places, heights, width=0.7, color=each.colour, label=each.label)
-        for bar, point in zip(drawn, each.points, strict=True):
-            bar.set_url(canvas.hotspot(point.tooltip, point.url))
+        if few:
+            drawn = axes.bar(places, heights, width=0.7, color=each.colour, label=each.label)
+            for bar, point in zip(drawn, each.points, strict=True):
+                bar.set_url(canvas.hotspot(point.tooltip, point.url))
+        else:
+            axes.stairs(heights, [*places, places[-1] + 1], fill=True, color=each.colour, label=each.label)
     axes.axhline(0, color=palette.MUTED, linewidth=0.6)
-    canvas.legend()
+    if any(point.y for point in points):
+        canvas.legend()
 
 
 def scatter(canvas: Canvas, *, series: Sequence[Series], x_axis: str, y_axis: str, note: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from corpus.tables import Cell, Table
 from scoring.analysis import formats
 from scoring.analysis.board import ALL_SETS, Board
-from scoring.analysis.exhibits import NO_NUMBER, Entry, Exhibit, Sheet, label
+from scoring.analysis.exhibits import BLANK, NO_NUMBER, Entry, Exhibit, Sheet, label
 
 
 def against_best(whole: Board, systems: Sequence[str], metrics: Sequence[str]) -> Exhibit:
@@ -21,15 +21,16 @@ def against_best(whole: Board, systems: Sequence[str], metrics: Sequence[str]) -
             for system in systems:
                 if found := estimates.get(system):
                     rank = 1 + [estimates[other].value for other in ranked].index(found.value)
-                    row.append(Entry(formats.entry(found, places).text, f"rank {rank}"))
+                    row += [Entry(formats.entry(found, places).text), Entry(str(rank))]
                     data.append((topic_set, metric, system, found.value, rank, found.n, best, top.value))
                 else:
-                    row.append(NO_NUMBER)
-            rows.append([*row, Entry(formats.entry(top, places).text, f"system {best}"), Entry(str(top.n))])
+                    row += [NO_NUMBER, BLANK]
+            rows.append([*row, Entry(formats.entry(top, places).text), Entry(best), Entry(str(top.n))])
+    heads = [cell for system in systems for cell in (Entry(f"System {system}"), Entry("Rank"))]
     return Exhibit(
         "against-best",
         "The chosen systems against the best",
         "Each system’s mean over all its topics and its rank, beside the best mean of any system that is not left out.",
         Table(("set", "metric", "system", "mean", "rank", "topics", "best_system", "best_mean"), data),
-        Sheet([label("Set and metric"), *map(Entry, systems), Entry("Best"), Entry("Topics")], rows),
+        Sheet([label("Set and metric"), *heads, Entry("Best"), Entry("By"), Entry("Topics")], rows),
     )

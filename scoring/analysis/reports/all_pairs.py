@@ -88,7 +88,7 @@ def _grid(
         difference, p = formats.fixed(pairs.difference[a, b], places, sign="+"), formats.p_value(pairs.adjusted_p[a, b])
         shade, tooltip = float(shades[a, b]), f"{names}: {difference}, corrected p {p}"
         if with_numbers:
-            return Entry(difference, f"p {p}", abs(shade) == 1, url, tooltip, shade=shade)
+            return Entry(difference, f"p {p}", abs(shade) == 1, url=url, tooltip=tooltip, shade=shade)
         return Entry({1.0: "+", -1.0: "−"}.get(shade, ""), url=url, tooltip=tooltip, shade=shade)
 
     rows = [[cell(a, b) for b in range(len(systems))] for a in range(len(systems))]

@@ -150,18 +150,19 @@ def _by_topic(
             Entry(formats.fixed(duel.first - duel.second, places, sign="+")),
         ]
 
+    # matplotlib keeps a label that starts with _ out of the legend.
     series = [
         Series(name, [bar(place, duel) for place, duel in enumerate(duels) if np.sign(duel.lead) == sign], colour)
         for name, sign, colour in (
             (f"System {short(a)} is better", 1, palette.ACCENT),
-            ("Tie", 0, palette.MUTED),
+            ("_tie", 0, palette.MUTED),
             (f"System {short(b)} is better", -1, palette.CONTRAST),
         )
     ]
     return Exhibit(
         "topics",
         f"{a} against {b}, topic by topic",
-        f"{board.titles[metric]} of {a} minus that of {b}. The better score is bold.",
+        f"{board.titles[metric]} of {a} minus that of {b}. The table has the better score in bold.",
         Table(
             ("topic", "metric", "system_a", "system_b", "score_a", "score_b", "difference"),
             [(duel.topic.name, metric, a, b, duel.first, duel.second, duel.first - duel.second) for duel in duels],

@@ -57,7 +57,7 @@ def report(asked: Asked) -> Report:
     if metric not in shown or not board.scored(metric):
         raise TooLittle("These systems have no scored topic in common. Leave out other systems, or choose all topics.")
 
-    standings = {each: _standing(board, each) for each in shown if board.scored(each)}
+    standings = {each: _standing(board, each) for each in dict.fromkeys([metric, *shown]) if board.scored(each)}
     notices += _cautions(standings[metric])
     exhibits = [_exhibit(asked, board, standings, metric, is_common)]
     if focus:
@@ -135,7 +135,7 @@ def _exhibit(asked: Asked, board: Board, standings: dict[str, Standing], metric:
         return Entry(board.titles[each], url=url, tooltip="Rank by this metric", is_current=each == metric)
 
     reading = (
-        "Each score is a mean over topics, with the 95% bootstrap interval in which the mean over all such topics lies."
+        "A score is a mean over topics; with many more topics it would probably lie in its 95% bootstrap interval."
     )
     if any(standing.leaders for standing in standings.values()):
         reading += " Bold with † cannot be told from the best (paired permutation test, corrected for all pairs)."
@@ -171,7 +171,7 @@ def _cell(standing: Standing, system: str, topics: int, is_writer: bool) -> Entr
     cell = formats.entry(found, standing.places)
     mark = "†" if system in standing.leaders else "‡" if is_writer and standing.for_writers != standing.metric else ""
     coverage = "" if found.n == topics else f" n={found.n}"
-    return replace(cell, text=mark + cell.text, detail=(cell.detail + coverage).strip(), bold=mark == "†")
+    return replace(cell, mark=mark, detail=(cell.detail + coverage).strip(), bold=mark == "†")
 
 
 def _finding(main: Standing) -> str:

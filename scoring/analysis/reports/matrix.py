@@ -21,6 +21,7 @@ def report(asked: Asked) -> Report:
     usual = ["pyramid-original", *defaults.headline(board)]
     enough = sum(metric in board.scores for metric in usual) > 1
     metrics = asked.choices.many("metrics", "Metrics", board.titles, usual if enough else list(board.scores)[:5])
+    metrics.sort(key=lambda metric: metric != "pyramid-original")
     board = board.without(asked.left_out())
     notices = []
     if peers == "all":

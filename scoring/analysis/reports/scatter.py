@@ -1,6 +1,7 @@
 """The points behind a correlation."""
 
 from functools import partial
+from random import Random
 
 import numpy as np
 
@@ -16,10 +17,10 @@ from scoring.analysis.reports import correlating
 from scoring.analysis.reports.correlating import Method
 from scoring.stats.coefficients import COEFFICIENTS
 from scoring.stats.correlation import Level, Pair
-from scoring.stats.resampling import means
+from scoring.stats.resampling import SEED, means
 
-# Beyond this many, a link on each point makes the page slow.
-_MOST_LINKED = 3000
+# More would make the page slow, and the plot no clearer.
+_MOST_DRAWN = 6000
 
 
 def report(asked: Asked) -> Report:
@@ -42,9 +43,11 @@ def report(asked: Asked) -> Report:
         raise TooLittle("No summary here has a score for both metrics. Choose others.")
 
     estimates = {each: Method(level, each).correlate(board, [(x, y)])[x, y] for each in COEFFICIENTS}
+    drawn = [point for point, _ in (found if len(found) <= _MOST_DRAWN else Random(SEED).sample(found, _MOST_DRAWN))]
+    sampled = [f"The plot shows a random {_MOST_DRAWN:,} of {len(found):,} points."] if len(drawn) < len(found) else []
     series = [
-        Series("Systems", [point for point, _ in found if point.name not in board.writers]),
-        Series("Human writers", [point for point, _ in found if point.name in board.writers], palette.CONTRAST, "D"),
+        Series("Systems", [point for point in drawn if point.name not in board.writers]),
+        Series("Human writers", [point for point in drawn if point.name in board.writers], palette.CONTRAST, "D"),
     ]
     pearson = estimates["pearson"]
     note = (
@@ -80,7 +83,7 @@ def report(asked: Asked) -> Report:
             ],
         ),
     )
-    return Report([plot, table], list(dict.fromkeys([x, y])), correlating.cautions(list(estimates.values())))
+    return Report([plot, table], list(dict.fromkeys([x, y])), sampled + correlating.cautions(list(estimates.values())))
 
 
 def _points(asked: Asked, board: Board, pair: Pair, level: Level) -> list[tuple[Point, str]]:
@@ -88,14 +91,13 @@ def _points(asked: Asked, board: Board, pair: Pair, level: Level) -> list[tuple[
     both = np.stack([board.scores[metric] for metric in pair])
     both = np.where(np.isnan(both).any(axis=0), np.nan, both)
     x, y = both if level == "summary" else (means(scores)[:, None] for scores in both)
-    cells = np.argwhere(~np.isnan(x))
 
     def point(row: int, column: int) -> tuple[Point, str]:
         system, topic = board.systems[row], board.topics[column].name if level == "summary" else ""
         across, up = float(x[row, column]), float(y[row, column])
-        url = asked.summary_url(board.summary_ids[row, column]) if topic and len(cells) <= _MOST_LINKED else ""
+        url = asked.summary_url(board.summary_ids[row, column]) if topic else ""
         return Point(
             system, up, across, tooltip=f"{system}{topic and ' on '}{topic}: {across:.3f}, {up:.3f}", url=url
         ), topic
 
-    return [point(row, column) for row, column in cells]
+    return [point(row, column) for row, column in np.argwhere(~np.isnan(x))]

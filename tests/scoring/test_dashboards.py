@@ -1,0 +1,78 @@
+"""What holds for every dashboard."""
+
+import random
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from corpus.models import Campaign
+from scoring.analysis.views import PAGES
+from scoring.models import Score
+from tests.scoring.dashboards import SYSTEMS, TAG, TOPICS, Reader, evaluate
+
+STARTS = {"csv": b"\xef\xbb\xbf", "tex": b"% Needs", "svg": b"<?xml", "pdf": b"%PDF"}
+
+
+@pytest.fixture
+def reader(client_of, manager, campaign):
+    return Reader(client_of(manager), campaign)
+
+
+@pytest.mark.parametrize("name", [*PAGES, "missed"])
+def test_an_empty_page_says_what_to_do_and_is_only_for_readers(reader, name, client_of, annotator, outsider):
+    assert "Too little data" in reader.text(name)
+    assert Reader(client_of(annotator), reader.campaign).get(name).status_code == 403
+    assert Reader(client_of(outsider), reader.campaign).get(name, download="a.csv").status_code == 404
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_names_stay_text_and_every_download_works(reader, campaign, name):
+    evaluate(campaign)
+    page = reader.page(name)
+    assert TAG in page.text_content()
+    assert not page.xpath("//main//img | //@style | //style")
+    links = page.xpath("//*[@class='downloads']/a/@href")
+    assert {link[-3:] for link in links} >= {"csv", "tex", *(["svg", "pdf"] if page.xpath("//main//svg") else [])}
+    for link in links:
+        assert reader.client.get(reverse(name, args=[campaign.pk]) + link).content.startswith(STARTS[link[-3:]])
+    assert reader.get(name, download="nothing.csv").status_code == 404
+
+
+def test_an_unknown_choice_is_reported(reader, campaign):
+    evaluate(campaign)
+    assert "ignored: bleu" in reader.text("leaderboard", metric="bleu")
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("name", PAGES)
+def test_any_choices_on_patchy_scores_give_a_page(reader, campaign, name):
+    evaluate(campaign)
+    rng = random.Random(0)
+    Score.objects.filter(
+        pk__in=[pk for pk in Score.objects.order_by("pk").values_list("pk", flat=True) if rng.random() < 0.5]
+    ).delete()
+    Score.objects.filter(metric="rouge-2", topic__set="B").delete()
+    Score.objects.filter(metric="js-divergence").update(value=0)
+    metrics, systems = ["human", "rouge-2", "rouge-2-jk", "js-divergence"], [*SYSTEMS, "H"]
+    for left_out in (0, 2, 6, 8):
+        query = {key: rng.choice(metrics) for key in ("metric", "x", "y", "against")}
+        query |= {key: rng.sample(metrics, 3) for key in ("also", "metrics")}
+        query |= {key: rng.choice(systems) for key in ("a", "b", "focus")}
+        query |= {"set": rng.choice("AB"), "peers": rng.choice(["all", ""]), "common": rng.choice(["yes", ""])}
+        query |= {"level": rng.choice(["system", "summary"]), "without": rng.sample(systems, left_out)}
+        assert "nan" not in reader.text(name, **query).split()
+
+
+@pytest.mark.parametrize("name", ["leaderboard", "compare", "stability"])
+def test_the_number_of_queries_does_not_grow(client_of, admin_user, name):
+    counts = set()
+    for systems, topics in [(SYSTEMS[:4], TOPICS[6:10]), (SYSTEMS, TOPICS)]:
+        campaign = Campaign.objects.create(name=str(len(systems)))
+        evaluate(campaign, systems, topics)
+        reader = Reader(client_of(admin_user), campaign)
+        with CaptureQueriesContext(connection) as queries:
+            reader.page(name)
+        counts.add(len(queries))
+    assert len(counts) == 1

@@ -1,0 +1,76 @@
+import pytest
+
+from scoring.analysis.exports import systems_table
+from scoring.models import Score
+from tests.scoring.dashboards import SYSTEMS, TOPICS, Reader, evaluate, table, words
+
+
+@pytest.fixture
+def reader(client_of, manager, campaign):
+    return Reader(client_of(manager), campaign)
+
+
+def test_systems_are_ranked_with_their_lengths_and_the_writers_apart(reader, campaign):
+    scores = evaluate(campaign)
+    head, *rows = table(reader.page("leaderboard", set="A"), "leaderboard")
+    assert head == ["System", "Rank", "Topics", "Words", "human", "ROUGE-2"]
+    assert [row[0] for row in rows[2:]] == [*SYSTEMS[2:], "Human writers", "H"]
+    assert rows[6][:4] == ["worst", "7", "8", "16"]
+    assert rows[6][4].startswith(f"{scores['human'][6, :8].mean():.3f} [")
+    assert rows[-1][5].startswith("‡0.90")
+
+
+@pytest.mark.parametrize("metric", ["human", "js-divergence"])
+def test_only_those_that_cannot_be_told_from_the_best_are_marked(reader, campaign, metric):
+    evaluate(campaign)
+    rows = table(reader.page("leaderboard", metric=metric, also=""), "leaderboard")
+    assert {row[0] for row in rows if row[-1].startswith("†")} == {"best", "close"}
+
+
+def test_uneven_topics_are_reported_and_can_be_cut_to_the_common_ones(reader, campaign):
+    scores = evaluate(campaign)
+    assert "different topics" not in reader.text("leaderboard")
+    Score.objects.filter(system="worst", topic__set="B").delete()
+    assert "scored on different topics" in reader.text("leaderboard")
+    rows = reader.csv("leaderboard", "leaderboard", common="yes", also="")
+    assert {row["topics"] for row in rows} == {"8"}
+    assert float(next(r["mean"] for r in rows if r["system"] == "best")) == pytest.approx(scores["human"][0, :8].mean())
+
+
+def test_systems_with_no_common_topic_are_not_compared(reader, campaign):
+    evaluate(campaign)
+    Score.objects.filter(system="worst", topic__set="B").delete()
+    Score.objects.filter(system="best", topic__set="A").delete()
+    assert "no scored topic in common" in reader.text("leaderboard", common="yes")
+
+
+def test_two_topics_give_means_but_neither_intervals_nor_marks(reader, campaign):
+    evaluate(campaign, topics=TOPICS[:2])
+    page = reader.page("leaderboard")
+    assert "has no interval" in words(page)
+    assert not any("[" in cell or "†" in cell for row in table(page, "leaderboard") for cell in row)
+
+
+def test_the_best_is_taken_from_those_not_left_out(reader, campaign):
+    scores = evaluate(campaign)
+    rows = table(reader.page("leaderboard", focus="worst", without=["best", "close"], also=""), "against-best")
+    worst, third = scores["human"][[6, 2], 8:].mean(axis=1)
+    assert rows[2] == ["B human", f"{worst:.3f}", "5", f"{third:.3f}", "items", "8"]
+
+
+def test_a_page_is_kept_until_a_score_changes(reader, campaign, django_assert_max_num_queries):
+    evaluate(campaign)
+    before = table(reader.page("leaderboard"), "leaderboard")
+    with django_assert_max_num_queries(7):
+        assert table(reader.page("leaderboard"), "leaderboard") == before
+    Score.objects.filter(system="worst").update(value=0.99)
+    assert table(reader.page("leaderboard"), "leaderboard")[1][0] == "worst"
+
+
+def test_the_export_has_every_system_set_and_metric(campaign):
+    scores = evaluate(campaign)
+    found = {row[:4]: row[4:] for row in systems_table(campaign).rows}
+    assert len(found) == 3 * (4 * len(SYSTEMS) + 2)
+    mean, low, high, topics = found["close", "peer", "B", "rouge-2"]
+    assert low < mean == pytest.approx(scores["rouge-2"][1, 8:].mean())
+    assert (high > mean, topics, found["H", "model", "all", "human"][-1]) == (True, 8, 16)
