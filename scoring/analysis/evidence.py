@@ -1,11 +1,11 @@
 """Which SCUs of a topic's main pyramid each system has, and in which words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from annotator.models import MatchPart, PeerAnnotation, Pyramid, State
+from annotator.models import SCU, MatchPart, PeerAnnotation, Pyramid, State
 from corpus.models import Campaign
 from scoring.pyramids import Annotated, WeighedPyramid, annotated, that_count, weigh
 
@@ -59,19 +59,18 @@ def topic_evidence(campaign: Campaign, topic: int) -> Evidence | None:
     main = next((pyramid for pyramid in pyramids.values() if pyramid.is_main and pyramid.has_scores), None)
     if not main:
         return None
-    labels = dict(main.row.scus.values_list("number", "label"))
+    by_pyramid: dict[int, dict[int, str]] = defaultdict(dict)
+    for pk, number, label in SCU.objects.filter(pyramid__topic=topic).values_list("pyramid_id", "number", "label"):
+        by_pyramid[pk][number] = label
+    labels = by_pyramid[main.row.pk]
     units = [Unit(number, labels.get(number, ""), weight) for number, weight in main.weights.items() if weight]
     finished = annotated(PeerAnnotation.objects.filter(topic=topic, state=State.FINISHED), pyramids)
     # DUCView files carry their own copy of the pyramid. One that differs only in weights has the same SCUs.
-    alike = {pk for pk, other in pyramids.items() if other is main or _same_units(other.row, labels)}
+    alike = {pk for pk, others in by_pyramid.items() if others == labels}
     usable = that_count(one for one in finished if one.pyramid.row.pk in alike)
     peers = {system: Peer(annotations) for (_, system), annotations in usable.items()}
     elsewhere = sorted({one.system for one in finished} - peers.keys())
     return Evidence(main, sorted(units, key=lambda unit: -unit.weight), peers, elsewhere)
-
-
-def _same_units(pyramid: Pyramid, labels: dict[int, str]) -> bool:
-    return dict(pyramid.scus.values_list("number", "label")) == labels
 
 
 def pieces(text: str, spans: Sequence[tuple[int, int, str]]) -> list[tuple[str, str]]:

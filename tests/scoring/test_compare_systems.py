@@ -55,7 +55,7 @@ def test_side_by_side_marks_the_scus_that_only_one_has(reader):
     assert alpha.xpath(".//mark/text()") == ["A ferry sank", "The boat went under"]
     assert [words(item) for item in alpha.xpath(".//li")] == ["4 The ferry sank"]
     assert [words(item) for item in beta.xpath(".//li")] == ["3 Everyone survived"]
-    assert "In both2 There was a storm" in words(alpha.getparent().getparent())
+    assert [words(item) for item in beta.xpath("following::div[h3 = 'In both']//li")] == ["2 There was a storm"]
 
 
 @pytest.mark.usefixtures("both_annotated")
