@@ -35,7 +35,8 @@ def find_headers(text: str, pattern: str, repairs: list[str]) -> list[Span]:
 
 
 def header_name(header: str) -> str:
-    return " ".join(_RULE.sub("", f"{header}\n").split()).strip("- ") if "\n" in header else header.strip("-= ")
+    name = " ".join(_RULE.sub("", f"{header}\n").split())
+    return name if summary_name(name) and not name.startswith("---") else name.strip("-= ")
 
 
 def _is_name(line: str) -> bool:

@@ -1,20 +1,29 @@
 """Small files for the tests of import and export."""
 
 import io
+import json
 import zipfile
 from pathlib import Path
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
+from corpus.models import Campaign
 from corpus.readers.decoding import decode
 from corpus.readers.files import EVERY_TABLE, read_file
 from corpus.readers.sources import from_uploads
 from corpus.readers.tables.kinds import ColumnMap
+from tierwise.archive.format import FILE_NAME
+from tierwise.exporting import catalog
+from tierwise.importing.run import Options, import_files
 
 PAN_PATH = Path(__file__).parent / "inputs" / "X0001-A.M.100.A.1.pan"
 PAN = PAN_PATH.read_text(encoding="utf-8")
 PYR = PAN[PAN.index("<pyramid>") : PAN.index("<annotation>")]
+VERSION_1 = Path(__file__).parent / "inputs" / "archive-version-1.jsonl"
 
+SUMMARIES = "topic,system,text,kind\nt,ref,The ferry sank.,model\nt,a,A ferry sank in a storm.,\nt,b,,peer\n"
+SCUS = "topic,scu,label\nt,1,It sank\nt,2,It was stormy\n"
+MATCHES = "topic,system,scu,present\nt,a,1,yes\nt,a,2,no\nt,b,1,0\n"
 DUC_TOPICS = """
 <topic>
 <num> D9901A </num>
@@ -67,9 +76,8 @@ D9901-A\tA\tB\t4\t-1
 
 
 def quick(examples):
-    return settings(
-        max_examples=examples, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
-    )
+    """Without shrinking, which takes minutes where each example fills a database."""
+    return settings(max_examples=examples, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 
 
 def as_bytes(content):
@@ -102,3 +110,35 @@ def read(name, content, system="", **columns):
     maps = {EVERY_TABLE: ColumnMap(columns, system)}
     sources = from_uploads([(name, as_bytes(content))])
     return [record for source in sources for record in read_file(source, decode(source.data), maps)]
+
+
+def import_into(campaign, files, **options):
+    sources = from_uploads((name, as_bytes(content)) for name, content in files.items())
+    return import_files(campaign, sources, Options(**options))
+
+
+def exported(campaign, what):
+    catalog.write(campaign, what, file := io.BytesIO())
+    return file.getvalue()
+
+
+def rows_of(campaign, what, *columns):
+    table = catalog.table(campaign, what)
+    rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+    return [tuple(row[column] for column in columns or table.columns) for row in rows]
+
+
+def lines_of(campaign):
+    with zipfile.ZipFile(io.BytesIO(exported(campaign, "archive"))) as bundle:
+        return [json.loads(line) for line in bundle.read(FILE_NAME).splitlines()]
+
+
+def content_of(campaign):
+    lines = [line for line in lines_of(campaign) if line.get("section") not in ("member", "end")]
+    return [line | {"name": ""} if line.get("section") == "campaign" else line for line in lines]
+
+
+def copy_of(campaign):
+    copy = Campaign(name=f"Copy {Campaign.objects.count()}")
+    import_into(copy, {"archive.zip": exported(campaign, "archive")})
+    return copy

@@ -50,6 +50,14 @@ def annotated_texts(pyramids: list[PyramidFiles]) -> Iterator[SummaryRecord]:
             yield SummaryRecord(each.file, files.topic, each.system, each.annotation.text, "", *nist)
 
 
+def give_models(plan: Plan, summaries: Summaries) -> None:
+    """SCUs from a table may have been imported before their topic's models."""
+    models = summaries.models()
+    for row in plan.named(Pyramid).filter(model_summaries=None, revision=0, user=None):
+        for model in models[row.topic_name]:
+            plan.add(PyramidModel(pyramid=row, summary=model), row.name)
+
+
 class Pyramids:
     """The campaign's pyramids as they will be once the plan is saved."""
 

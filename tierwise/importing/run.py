@@ -16,7 +16,7 @@ from tierwise.archive.load import import_archive
 from tierwise.importing.annotations import Annotations
 from tierwise.importing.batch import Batch
 from tierwise.importing.plan import Plan
-from tierwise.importing.pyramids import Pyramids, annotated_texts, known_topics
+from tierwise.importing.pyramids import Pyramids, annotated_texts, give_models, known_topics
 from tierwise.importing.report import Report
 from tierwise.importing.scores import plan_ratings, plan_scores
 from tierwise.importing.summaries import Summaries
@@ -91,6 +91,7 @@ def _plan(campaign: Campaign, batch: Batch, options: Options) -> Plan:
     if options.cut and not report.word_limit:
         raise InputError("The campaign has no word limit to cut peers to. Give it one, as in --word-limit 100.")
 
+    give_models(plan, summaries)
     if ducview or batch[records.SCURecord] or batch[records.MatchRecord]:
         pyramids = Pyramids(plan, summaries)
         annotations = Annotations(plan, summaries, pyramids)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from annotator.models import Rating, RatingScale, State
+from annotator.ratings.presets import SCALES
 from corpus.errors import InputError
 from corpus.readers.records import RatingRecord, ScoreRecord
 from scoring.metrics.catalog import METRICS
@@ -15,22 +16,13 @@ from tierwise.importing.summaries import Key, Summaries
 
 IMPORTED_PREFIX = "imported-"
 _PYRAMID_METRICS = {"pyramid-modified", "pyramid-original", "pyramid-recall", "pyramid-auto"}
-_NIST_SCALES = {
-    "responsiveness": "Responsiveness",
-    "overall-responsiveness": "Overall responsiveness",
-    "quality-1": "Grammaticality",
-    "quality-2": "Non-redundancy",
-    "quality-3": "Referential clarity",
-    "quality-4": "Focus",
-    "quality-5": "Structure and coherence",
-}
 
 
 def plan_scores(plan: Plan, summaries: Summaries, records: list[ScoreRecord]) -> None:
     if not records:
         return
     stored = {(row.topic_name, row.system, row.metric): row for row in plan.named(Score).filter(is_imported=True)}
-    ours = {*METRICS, *_PYRAMID_METRICS, *_NIST_SCALES}
+    ours = {*METRICS, *_PYRAMID_METRICS, *SCALES}
     ours |= set(plan.stored(RatingScale, "campaign").values_list("metric", flat=True))
     ours |= set(plan.stored(Score).filter(is_imported=False).values_list("metric", flat=True).distinct())
     seen: dict[tuple[str, str, str], ScoreRecord] = {}
@@ -82,8 +74,8 @@ def _plan_scales(plan: Plan, records: list[RatingRecord]) -> None:
                 raise InputError(f"{record.place}: the question must be a number.")
             values = [each.value for each in records if each.scale == record.scale]
             high = 5 if max(values) <= 5 else max(10, *values)
-            title = _NIST_SCALES.get(record.scale, record.scale)
-            new = RatingScale(campaign=plan.campaign, metric=record.scale, title=title, low=min(1, *values), high=high)
+            fields = SCALES.get(record.scale, {"title": record.scale}) | {"low": min(1, *values), "high": high}
+            new = RatingScale(campaign=plan.campaign, metric=record.scale, **fields)
             scales[record.scale] = plan.add(new, record.place)
         scale = scales[record.scale]
         if not scale.low <= record.value <= scale.high:
