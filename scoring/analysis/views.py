@@ -7,17 +7,14 @@ from functools import partial
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from corpus.access import Right, requires
 from corpus.models import Campaign
-from corpus.tables import csv_download
 from scoring.analysis.asked import Asked
 from scoring.analysis.cache import Results
 from scoring.analysis.choices import Choices
-from scoring.analysis.exhibits import Exhibit, Report, TooLittle
-from scoring.analysis.plots.canvas import as_pdf, as_svg
+from scoring.analysis.downloads import _file, download  # noqa: F401
+from scoring.analysis.exhibits import Report, TooLittle
 from scoring.analysis.reports import (
     aesop,
     all_pairs,
@@ -103,24 +100,7 @@ def _body(request: HttpRequest, page: Page, asked: Asked) -> str:
 
 
 def _download(page: Page, asked: Asked, file: str) -> HttpResponse:
-    name, _, kind = file.rpartition(".")
     try:
-        exhibit = next(exhibit for exhibit in page.report(asked).exhibits if exhibit.name == name)
-    except (TooLittle, StopIteration):
+        return download(asked.campaign, page.report(asked).exhibits, file)
+    except TooLittle:
         raise Http404 from None
-    content, content_type = _file(exhibit, kind)
-    disposition = content_disposition_header(True, f"{slugify(asked.campaign.name) or 'tierwise'}-{name}.{kind}")
-    return HttpResponse(content, content_type=content_type, headers={"Content-Disposition": disposition})
-
-
-def _file(exhibit: Exhibit, kind: str) -> tuple[bytes | str, str]:
-    match kind:
-        case "csv":
-            return csv_download(exhibit.data), "text/csv; charset=utf-8"
-        case "tex":
-            return exhibit.latex(), "application/x-tex; charset=utf-8"
-        case "svg" if exhibit.plot:
-            return as_svg(exhibit.plot), "image/svg+xml"
-        case "pdf" if exhibit.plot:
-            return as_pdf(exhibit.plot), "application/pdf"
-    raise Http404

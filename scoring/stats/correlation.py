@@ -47,7 +47,7 @@ def correlations(
     groups: dict[bytes, list[Pair]] = defaultdict(list)
     for a, b in pairs:
         groups[(missing[a] | missing[b]).tobytes()].append((a, b))
-    found = {}
+    found: dict[Pair, Estimate] = {}
     for group in groups.values():
         metrics = sorted({metric for pair in group for metric in pair})
         stack = _common_part(np.stack([scores[metric] for metric in metrics]), level)
@@ -57,7 +57,7 @@ def correlations(
 
 
 def _common_part(stack: Floats, level: Level) -> Floats:
-    present = ~np.isnan(stack).any(axis=0)
+    present = np.isnan(stack).sum(axis=0) == 0
     if level == "summary":
         present &= present.sum(axis=0) >= MIN_SYSTEMS
     return np.where(present, stack, np.nan)[:, present.any(axis=1)][:, :, present.any(axis=0)]

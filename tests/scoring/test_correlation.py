@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from benchmarks.intervals import TRUE_R, two_metrics
 from scoring.stats.coefficients import COEFFICIENTS, correlate_rows, correlate_weighted
 from scoring.stats.correlation import LEVELS, correlations
 
@@ -15,18 +16,11 @@ def scipy_value(x, y, coefficient):
     return SCIPY[coefficient](x, y).statistic if len(set(x)) > 1 < len(set(y)) else np.nan
 
 
-def evaluation(rng, systems, topics):
-    """Two metrics whose r is 0.8 between the systems' true means, and 0.7 within a topic."""
-    quality, luck = rng.normal(size=(systems, 1)), rng.normal(size=(systems, topics))
-    bias, noise = rng.normal(size=(systems, 1)), rng.normal(size=(systems, topics))
-    return {"a": quality + luck, "b": 0.8 * quality + 0.6 * bias + 0.6 * luck + 0.8 * noise}
-
-
 @pytest.fixture
 def ratings():
     """Whole numbers, so with ties, and with different gaps in each metric."""
     rng = np.random.default_rng(0)
-    scores = {metric: values.round() for metric, values in evaluation(rng, 15, 9).items()}
+    scores = {metric: values.round() for metric, values in two_metrics(rng, 15, 9).items()}
     for values in scores.values():
         values[rng.random(values.shape) < 0.15] = np.nan
     scores["a"][:, 0] = 3
@@ -76,12 +70,12 @@ def test_a_pair_keeps_its_result_whatever_else_is_correlated(ratings, level, coe
     assert together["b", "c"].value == pytest.approx(-1)
 
 
-@pytest.mark.parametrize(("level", "truth"), [("system", 0.8), ("summary", 0.7)])
+@pytest.mark.parametrize(("level", "truth"), TRUE_R.items())
 @pytest.mark.parametrize(("systems", "topics"), [(24, 10), (55, 44)])
 def test_intervals_cover_the_true_correlation(level, truth, systems, topics):
     rng = np.random.default_rng(0)
     found = [
-        correlations(evaluation(rng, systems, topics), [PAIR], level, "pearson", resamples=300, seed=seed)[PAIR]
+        correlations(two_metrics(rng, systems, topics), [PAIR], level, "pearson", resamples=300, seed=seed)[PAIR]
         for seed in range(200)
     ]
     assert 0.92 <= np.mean([each.low <= truth <= each.high for each in found]) <= 0.995
@@ -93,9 +87,9 @@ def test_too_little_data_gives_no_number(level):
         return correlations(scores, [PAIR], level, "pearson")[PAIR]
 
     rng = np.random.default_rng(0)
-    assert found(evaluation(rng, 3, 10)).value is None
+    assert found(two_metrics(rng, 3, 10)).value is None
     assert found({"a": np.full((9, 9), 0.1), "b": rng.random((9, 9))}).value is None
     assert found({"a": np.full((9, 9), np.nan), "b": rng.random((9, 9))}).n == 0
-    for few in (found(evaluation(rng, 5, 10)), found(evaluation(rng, 10, 2))):
+    for few in (found(two_metrics(rng, 5, 10)), found(two_metrics(rng, 10, 2))):
         assert few.value is not None
         assert few.low is few.high is None

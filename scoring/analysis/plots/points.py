@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -107,7 +107,9 @@ def _named_axes(canvas: Canvas, points: Sequence[Point], axis: str) -> "Axes":
     room = (width - 0.6) / len(points)
     angle = 0 if 0.062 * longest < room else 45 if room > 0.16 else 90
     axes = canvas.axes(width, 2.4 + 0.055 * longest * np.sin(np.radians(angle)))
-    turned = {"rotation": angle, "rotation_mode": "anchor", "ha": "right", "va": "center"} if angle else {}
+    turned: dict[str, Any] = (
+        {"rotation": angle, "rotation_mode": "anchor", "ha": "right", "va": "center"} if angle else {}
+    )
     axes.set_xticks([point.x for point in points], names, fontsize=6 if room < 0.11 else 7, **turned)
     axes.set_xlim(-0.8, max(point.x for point in points) + 0.8)
     axes.set_ylabel(short(axis, 40))

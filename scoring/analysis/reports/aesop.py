@@ -10,6 +10,7 @@ from scoring.analysis.exhibits import NO_NUMBER, Entry, Exhibit, Report, Sheet, 
 from scoring.analysis.exports import CORRELATION_COLUMNS
 from scoring.analysis.reports import correlating
 from scoring.stats.correlation import Pair
+from scoring.stats.resampling import Estimate
 
 _TRACKS = {"all": "AllPeers", "systems": "NoModels"}
 _MOST_BY_DEFAULT = 7
@@ -26,7 +27,7 @@ def report(asked: Asked) -> Report:
     whole = whole.without(asked.left_out())
     rows: dict[str, list[list[Entry]]] = {judgement: [] for judgement in judgements}
     data: list[tuple[Cell, ...]] = []
-    estimates = []
+    estimates: list[Estimate] = []
     for peers, topic_set in product(_TRACKS, whole.sets or [ALL_SETS]):
         board = whole.in_set(topic_set) if peers == "all" else whole.in_set(topic_set).without_writers()
         pairs = _pairs(board, peers, judgements, metrics)
