@@ -64,7 +64,7 @@ def _split(text: str, paragraph: Span) -> list[Span]:
     offset, stop = paragraph
     flat = text[offset:stop]
     if not flat.isprintable():
-        flat = re.sub(r"[^\S ]", " ", flat)
+        flat = re.sub(r"[^\S ]|[\ud800-\udfff]", " ", flat)
     ends = [sentence["end_index"] for sentence in get_sentence_boundaries("en", flat)]
     ends += [stop.end() for stop in _LONE_STOP.finditer(flat)]
     spans = []

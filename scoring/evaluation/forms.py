@@ -26,7 +26,7 @@ class EvaluationForm(forms.Form):
     )
     stem = forms.BooleanField(label="Stem the words", required=False)
     drop_stop_words = forms.BooleanField(required=False)
-    best_model = forms.BooleanField(label="Take the best model, not all pooled", required=False)
+    best_model = forms.BooleanField(label="Use only the closest model", required=False)
 
     def clean_metrics(self) -> list[str]:
         try:

@@ -63,7 +63,7 @@ def _details(settings: Settings) -> dict[str, object]:
 
 METRICS = recall_precision_and_f(
     "rouge-be",
-    "pairs of a head word and its modifier",
+    "head–modifier pairs",
     lambda batch: batch.shared(_scores),
     details=_details,
     missing=missing,

@@ -27,7 +27,7 @@ def test_models_are_pooled():
     assert tierwise.rouge("a b", ["a b", "c d e f"])["rouge-1"][:3] == (0.33333, 0.5, 0.4)
 
 
-@pytest.mark.parametrize("peer", ["", "."])
+@pytest.mark.parametrize("peer", ["", ".", "\ud800"])
 def test_a_peer_without_words_scores_zero(peer):
     assert {score[:3] for score in tierwise.rouge(peer, ["The ferry sank.", ""], ALL).values()} == {(0, 0, 0)}
 
@@ -114,6 +114,7 @@ def test_long_ngrams_over_many_words_do_not_overflow():
         (lambda: tierwise.rouge("a", "a", "bleu"), "no ROUGE measure named 'bleu'"),
         (lambda: tierwise.rouge("a", "a", tokenizer="moses"), "classic or unicode"),
         (lambda: tierwise.rouge("a " * 5001, "a"), "5,001 words"),
+        (lambda: tierwise.rouge("a\n" * 1001, "a\n" * 1000), "1,001,000 pairs of sentences"),
         (lambda: tierwise.rouge_many(["a", float("nan")], ["a", "b"]), "index 1, a summary is nan"),
         (lambda: tierwise.rouge_many(["a", "b"], ["a"]), "2 peers and models for 1"),
         (lambda: tierwise.rouge_many("ab", "ab"), "takes a list"),

@@ -7,12 +7,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from corpus.errors import InputError
 from scoring.metrics.rouge.alignment import Alignment, Side
 from scoring.metrics.rouge.arrays import Flags, Floats, Ints, bounds_of, look_up, owners, ranges
 from scoring.metrics.rouge.texts import Comparison, Counts, Pairs, Texts
 
 # In tokens of paired sentences. It bounds memory; a larger batch fills the tables better.
 _BATCH = 4_000_000
+_MOST_SENTENCE_PAIRS = 1_000_000
 _kept: "WeakKeyDictionary[Comparison, _Batch]" = WeakKeyDictionary()
 
 
@@ -76,6 +78,12 @@ def _batches(comparison: Comparison) -> Iterable[_Batch]:
     """A job that fits in one batch keeps it, so that L and W share the work. A larger one holds a batch at a time."""
     texts, (peers, models) = comparison.aligned_texts, comparison.pairs
     costs = texts.sentence_counts[peers] * texts.lengths[models] + texts.sentence_counts[models] * texts.lengths[peers]
+    sentence_pairs = texts.sentence_counts[peers] * texts.sentence_counts[models]
+    if sentence_pairs.max() > _MOST_SENTENCE_PAIRS:
+        raise InputError(
+            f"{comparison.name_of(peers[sentence_pairs.argmax()])} and a model make {sentence_pairs.max():,} pairs of "
+            f"sentences, and ROUGE-L and W take at most {_MOST_SENTENCE_PAIRS:,}. Put one sentence on each line."
+        )
     if costs.sum() > _BATCH:
         return (_Batch(texts, pairs) for pairs in comparison.pairs.in_batches(costs, _BATCH))
     if comparison not in _kept:

@@ -25,8 +25,8 @@ def recall_precision_and_f(
 ) -> dict[str, Metric]:
     """Three metrics from the three columns of `scores`."""
     parts = [
-        ("", "", f"The share of the models' {units} that the summary has."),
-        ("-p", " precision", f"The share of the summary's {units} that the models have."),
+        ("", "", f"The share of the models' {units} in the summary."),
+        ("-p", " precision", f"The share of the summary's {units} in the models."),
         ("-f", " F", f"The harmonic mean of {name.upper()}'s recall and precision."),
     ]
 

@@ -103,11 +103,13 @@ class Comparison:
             self.aligned_texts = vocabulary.encode([preparation.cut_for_alignment(text) for text in sources])
         self.vocabulary_size = max(len(vocabulary.forms), 1)
 
+    def name_of(self, text: int) -> str:
+        return f"The text that starts {' '.join(self.sources[text])[:40]!r}"
+
     def refuse_long_texts(self, texts: Texts, measure: str) -> None:
         longest = int(texts.lengths.argmax())
         if texts.lengths[longest] > LONGEST_PAIRED_TEXT:
-            opening = " ".join(self.sources[longest])[:40]
             raise InputError(
-                f"The text that starts {opening!r} has {texts.lengths[longest]:,} words, and {measure} takes "
+                f"{self.name_of(longest)} has {texts.lengths[longest]:,} words, and {measure} takes "
                 f"at most {LONGEST_PAIRED_TEXT:,}. Set a length limit, or leave this measure out."
             )
