@@ -25,25 +25,10 @@ admin.site.site_header = admin.site.site_title = "Tierwise admin"
 admin.site.index_title = "Look anything up here. Change texts and work on the campaign's own pages."
 
 
-class Inspection(admin.ModelAdmin):  # type: ignore[type-arg]
-    """Columns, searches and filters come from the model's fields, so a new model needs no code here."""
-
+class Inspection(admin.ModelAdmin):
     ordering = ["-pk"]
     show_full_result_count = False
     view_on_site = False
-
-    def __init__(self, model: type[models.Model], site: admin.AdminSite) -> None:
-        super().__init__(model, site)
-        fields = [field for field in model._meta.fields if field.name not in HIDDEN]
-        listed = sorted((field for field in fields if not isinstance(field, models.JSONField)), key=_is_long)[:COLUMNS]
-        self.editable = EDITABLE.get(model._meta.label, [])
-        self.fields = [field.name for field in (*fields, *model._meta.many_to_many)]
-        self.readonly_fields = [name for name in self.fields if name not in self.editable]
-        self.list_display = [_shortened(field) if _is_long(field) else field.name for field in listed]
-        self.list_filter = [field.name for field in fields if field.choices or isinstance(field, models.BooleanField)]
-        self.list_select_related = _relations(model, depth=2)
-        texts = [field.name for field in fields if isinstance(field, models.CharField | models.TextField)]
-        self.search_fields = ["=id", *texts, *_names_of_relations(model)]
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         """The admin knows nothing of campaigns' roles or blindness, so it is only for those who manage them all."""
@@ -56,10 +41,26 @@ class Inspection(admin.ModelAdmin):  # type: ignore[type-arg]
         return False
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return bool(self.editable) and self.has_module_permission(request)
+        return self.opts.label in EDITABLE and self.has_module_permission(request)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.opts.label in REVOCABLE and self.has_module_permission(request)
+
+
+def options_for(model: type[models.Model]) -> dict[str, Any]:
+    """Columns, searches and filters come from the model's fields, so a new model needs no code here."""
+    fields = [field for field in model._meta.fields if field.name not in HIDDEN]
+    names = [field.name for field in (*fields, *model._meta.many_to_many)]
+    listed = sorted((field for field in fields if not isinstance(field, models.JSONField)), key=_is_long)[:COLUMNS]
+    texts = [field.name for field in fields if isinstance(field, models.CharField | models.TextField)]
+    return {
+        "fields": names,
+        "readonly_fields": [name for name in names if name not in EDITABLE.get(model._meta.label, [])],
+        "list_display": [_shortened(field) if _is_long(field) else field.name for field in listed],
+        "list_filter": [field.name for field in fields if field.choices or isinstance(field, models.BooleanField)],
+        "list_select_related": _relations(model, depth=2),
+        "search_fields": ["=id", *texts, *_names_of_relations(model)],
+    }
 
 
 def _is_long(field: Any) -> bool:
@@ -95,4 +96,5 @@ def _names_of_relations(model: type[models.Model]) -> list[str]:
 
 
 for app in APPS:
-    admin.site.register(apps.get_app_config(app).get_models(), Inspection)
+    for each in apps.get_app_config(app).get_models():
+        admin.site.register(each, Inspection, **options_for(each))

@@ -61,7 +61,7 @@ class Explanation:
     tiers: Tiers
     matches: Sequence[int]
     unmatched: int
-    spans: list[tuple[int, int, int | None]]
+    spans: Sequence[tuple[int, int, int | None]]
     text: str
     is_model: bool = False
 

@@ -83,7 +83,7 @@ class Grid:
 
     def _round_alike(self) -> None:
         """Each metric has as many decimals as suit its largest score."""
-        by_metric = defaultdict(list)
+        by_metric: dict[str, list[Mean]] = defaultdict(list)
         for index, column in enumerate(self.columns):
             by_metric[column.metric] += [cell for line in self.lines if (cell := line.cells[index])]
         for cells in by_metric.values():

@@ -51,6 +51,9 @@ class View(GenericViewSet[Any]):
         checked.is_valid(raise_exception=True)
         return checked.validated_data
 
+    def paged(self, rows: Any, serializer: type[serializers.BaseSerializer[Any]]) -> Response:
+        return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
+
     def ask_first(self, contents: Counter[str]) -> None:
         work = {name: contents[name] for name in ("Pyramids", "Peer annotations", "Ratings") if contents[name]}
         if work and self.request.query_params.get("confirm") != "true":
@@ -99,7 +102,7 @@ class TopicField(serializers.SlugRelatedField[Topic]):
 
 
 class IdFilter(filters.NumberFilter):
-    field_class = forms.IntegerField  # type: ignore[assignment]
+    field_class = forms.IntegerField
 
     def __init__(self, field_name: str | None = None) -> None:
         super().__init__(field_name, min_value=0, max_value=2**63 - 1)

@@ -46,8 +46,7 @@ class Scores(CampaignView):
             system=wanted.get("system"),
             convention=wanted.get("convention"),
         )
-        page = self.paginate_queryset(in_order(rows))
-        return self.get_paginated_response(ScoreSerializer(page, many=True).data)
+        return self.paged(in_order(rows), ScoreSerializer)
 
 
 class MetricSerializer(serializers.Serializer[Any]):
@@ -65,4 +64,4 @@ class Metrics(CampaignView):
     @extend_schema(summary="List the metrics that the campaign has scores for")
     def list(self, request: Request, campaign: int) -> Response:
         described = [{"name": name, **vars(about)} for name, about in metrics_of(self.campaign).items()]
-        return self.get_paginated_response(MetricSerializer(self.paginate_queryset(described), many=True).data)
+        return self.paged(described, MetricSerializer)

@@ -51,15 +51,16 @@ def commands(title: str, kind: Kind) -> type[BaseModel]:
         fields: dict[str, Any] = {
             p.name: (p.annotation, ... if p.default is p.empty else p.default) for p in parameters
         }
-        arguments = create_model(f"{prefix}Arguments", **fields), ... if parameters else {}
-        return create_model(prefix, __base__=Command, __doc__=description, action=Literal[name], arguments=arguments)
+        arguments = create_model(f"{prefix}Arguments", **fields)
+        own: dict[str, Any] = {"action": Literal[name], "arguments": (arguments, ... if parameters else {})}
+        return create_model(prefix, __base__=Command, __doc__=description, **own)
 
     choices = [
         command(name, inspect.getdoc(function), list(inspect.signature(function).parameters.values())[1:])
         for name, function in kind.actions.items()
     ]
     choices += [command("undo", "Reverse the last change.", []), command("redo", "Reverse the last undo.", [])]
-    return create_model(f"{title}Edit", __base__=RootModel[reduce(or_, choices)])  # type: ignore[misc]
+    return create_model(f"{title}Edit", __base__=RootModel, root=(reduce(or_, choices), ...))
 
 
 class WorkView(mixins.ListModelMixin, mixins.RetrieveModelMixin, CampaignView):
@@ -88,5 +89,4 @@ class WorkView(mixins.ListModelMixin, mixins.RetrieveModelMixin, CampaignView):
     @action(detail=True)
     def history(self, request: Request, campaign: int, id: int) -> Response:
         work = get_object_or_404(visible(self.kind.rows, self.campaign, self.user), pk=id)
-        page = self.paginate_queryset(work.changes.defer("before", "after").order_by("revision"))
-        return self.get_paginated_response(ChangeSerializer(page, many=True).data)
+        return self.paged(work.changes.defer("before", "after").order_by("revision"), ChangeSerializer)
