@@ -39,7 +39,7 @@ class RunForm(forms.Form):
     focus = forms.BooleanField(label="Focus on the title and narrative", required=False)
     update = forms.BooleanField(label="Avoid what the earlier sets said", required=False)
     compress = forms.BooleanField(label="Trim asides, days and side clauses", required=False)
-    references = forms.BooleanField(label="Introduce people once, then use surnames", required=False)
+    references = forms.BooleanField(label="Full names first, then surnames", required=False)
     name = forms.CharField(label="System's name", max_length=LONGEST_NAME, required=False)
     topic = TopicField(Topic.objects.none(), label="Preview", empty_label=None, required=False)
 

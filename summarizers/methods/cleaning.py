@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from corpus.text.sentences import sentence_spans
-from corpus.text.words import content_stems, count_words, words
+from corpus.text.words import content_stems, count_words, cut_to_words, words
 from summarizers.methods.inputs import Document
 from summarizers.methods.sentence import Edit, Sentence
 
@@ -41,6 +41,8 @@ _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Yy]ou|[Oo]ur|[Mm]y|[Yy]our)\b")
 _QUOTATION = re.compile('["“][^"“”]*["”]')
 _FULL_STOP = re.compile(r"""[.!。！।]["”'’)]*$""")
 SHORTEST_SENTENCE = 6
+LONGEST_SENTENCE = 400  # Text without full stops is read no further, since some rules slow down with its square.
+LONGEST_CREDIT = 50
 
 
 def in_time_order(documents: Iterable[Document]) -> list[Document]:
@@ -58,7 +60,7 @@ def read_sentences(documents: Iterable[Document]) -> list[Sentence]:
 def _sentences(document: int, text: str) -> Iterator[Sentence]:
     position, previous_end, quoted = 0, 0, False
     for start, end in sentence_spans(text):
-        source = _plain(text[start:end])
+        source = _plain(cut_to_words(text[start:end], LONGEST_SENTENCE))
         # A quotation that runs on is opened again in each paragraph.
         quoted = quoted and "\n" not in text[previous_end:start]
         dateline = _DATELINE.match(source)
@@ -77,7 +79,7 @@ def _plain(text: str) -> str:
 
 def _is_clutter(text: str) -> bool:
     credit_or_heading = text.isascii() and not _FULL_STOP.search(text) and (count_words(text) < 3 or text.isupper())
-    return credit_or_heading or not words(text) or bool(_CLUTTER.search(text))
+    return credit_or_heading or not words(text) or (count_words(text) <= LONGEST_CREDIT and bool(_CLUTTER.search(text)))
 
 
 def has_open_quote(text: str) -> bool:

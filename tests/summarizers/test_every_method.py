@@ -39,6 +39,12 @@ def test_a_sentence_longer_than_the_limit_is_cut_to_it(method):
 
 
 @every_method
+def test_a_long_transcript_without_full_stops_gives_its_opening(method):
+    transcript = "so the ferry sank, see www.ferry.example " * 5000
+    assert lines(of_texts(transcript), method, words=4) == ["so the ferry sank,"]
+
+
+@every_method
 def test_duplicate_documents_count_once(method):
     copies = tuple(replace(FIRE[1], name=f"x-copy-{number}", text=FIRE[1].text + "\n") for number in range(5))
     assert lines(replace(TOPIC, documents=FIRE + copies), method, words=40) == lines(TOPIC, method, words=40)

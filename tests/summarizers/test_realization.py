@@ -23,6 +23,8 @@ def shortest(text, *other_documents):
         "The wreck lies 30 metres[ (100 feet)] below the surface.",
         "The two ferries[ -- both built in Gdansk --] were sold for scrap.",
         "The mayor resigned from the council[, setting up a fight over her seat].",
+        "The storm closed the harbour to ships[, and the airport was shut too].",
+        "The council closed the harbour to all large cargo ships[ after a storm broke the wall].",
         "The yard was bought by Acme Inc.[, which makes cranes.]",
         "The mayor said[ in a written statement] that the harbour would open.",
     ],
@@ -43,6 +45,10 @@ def test_a_rule_cuts_what_is_in_brackets(marked):
         "According to the opposition, the mayor took money from the builders.",
         "In the view of her rivals, the mayor took money from the builders.",
         "The mayor took money from the builders, her rivals said.",
+        "In the complaint, the mayor is a thief who took money from the builders.",
+        "When stored in the dark, the drug is safe for two years.",
+        "With a deeper channel, the port would draw twice as many ships.",
+        "The mayor did not resign from the harbour council last year after she lost the vote.",
         "Police said the driver was drunk at the time of the crash.",
         'The mayor called the plan "a folly (and a costly one) that ends on Friday" in her speech.',
         "The harbour has been closed to large ships since Tuesday.",
@@ -93,6 +99,11 @@ def test_the_introduction_counts_towards_the_limit():
 def test_a_modifier_a_quotation_and_a_namesake_are_left_alone(first):
     others = [f"Mayor Ines Varga spoke {times} times, and Varga left." for times in range(2, 7)]
     assert rewritten(first, *others)[0] == first
+
+
+def test_a_title_is_not_added_to_another():
+    texts = ["The king sacked prime minister Ines Varga.", "Prime Minister Ines Varga left, and Varga wept."]
+    assert rewritten(*texts) == [texts[0], "Varga left, and Varga wept."]
 
 
 def test_a_company_is_no_person():

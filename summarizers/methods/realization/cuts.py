@@ -37,6 +37,12 @@ _OPENING = re.compile(
     |Speaking|Citing|Facing)\ (?:[^,;]|,\d)+,\ (?=(?:the|an?|some|many|more|most)\ |[A-Z])""",
     re.VERBOSE,
 )
+# Openings that say where, when or on what condition the rest is true.
+_FRAME = re.compile(
+    r"""When(?:ever)?\ \w+ed\b|Before\b|At\ (?:best|worst|first|most|least)\b|.*\b(?:past|principle|case|event|scenario
+    |complaint|lawsuit|suit|indictment|affidavit|book|novel|film|movie|story|dream|mind|eyes|proposal|plan|simulation)s?\b""",
+    re.VERBOSE,
+)
 _ENDING = re.compile(
     r""",\ (?:which|who|where|including|especially|particularly|as\ well\ as|such\ as|with|after
     |despite|amid|because|(?:an?|the)(?=\ )|(?!(?:\w*thing|during|\w*ring|king|morning|evening)\b)[a-z]{3,}ing
@@ -84,7 +90,7 @@ def opening_clause(text: str) -> Iterator[Edit]:
     if opening := _OPENING.match(text):
         first_phrase = text[opening.end() :].split(", ")[0]
         # In "In Laramie, Wyo., a jury…" and "After Cairo, Amman and Rome, he…" the first comma ends nothing.
-        if is_clause(first_phrase):
+        if is_clause(first_phrase) and not _FRAME.match(opening[0]) and " would " not in first_phrase:
             yield Edit(*opening.span())
 
 
