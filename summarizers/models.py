@@ -26,7 +26,12 @@ class Run(models.Model):
 
     def described_settings(self) -> str:
         settings = self.settings
-        switches = {"focus": "query focus", "update": "update mode", "compress": "compression", "references": "references"}
+        switches = {
+            "focus": "query focus",
+            "update": "update mode",
+            "compress": "compression",
+            "references": "references",
+        }
         return " · ".join(
             [
                 settings["method"],

@@ -84,20 +84,25 @@ def _checked(campaign: Campaign, method: str, name: str, options: Mapping[str, A
     return system, settings
 
 
-def _summaries(campaign: Campaign, system: str) -> QuerySet[Summary]:
+def summaries_of(campaign: Campaign, system: str) -> QuerySet[Summary]:
     return Summary.objects.filter(topic__campaign=campaign, system=system)
+
+
+def topics_with_work(summaries: QuerySet[Summary]) -> set[int]:
+    """The topics in which one of these summaries was corrected, or has any work on it."""
+    # Annotations, ratings and tasks belong to apps that this one may not import, but all of them point at a summary.
+    uses = [relation.name for relation in Summary._meta.related_objects if relation.related_model is not Provenance]
+    touched = [summaries.filter(provenance=None), *(summaries.filter(**{f"{use}__isnull": False}) for use in uses)]
+    return {topic for rows in touched for topic in rows.values_list("topic", flat=True)}
 
 
 def _protected(campaign: Campaign, system: str, settings: inputs.Settings) -> set[int]:
     """The topics in which the system's summary must stay. Refuses a run that would mix two systems under one name."""
-    summaries = _summaries(campaign, system)
+    summaries = summaries_of(campaign, system)
     previous = Run.objects.filter(campaign=campaign, system=system).first()
     if not previous and summaries.exists():
         raise InputError(f"The campaign has a system “{system}” that no summarizer wrote. Choose another name.")
-    # Annotations, ratings and tasks belong to apps that this one may not import, but all of them point at a summary.
-    uses = [relation.name for relation in Summary._meta.related_objects if relation.related_model is not Provenance]
-    touched = [summaries.filter(provenance=None), *(summaries.filter(**{f"{use}__isnull": False}) for use in uses)]
-    topics = {topic for rows in touched for topic in rows.values_list("topic", flat=True)}
+    topics = topics_with_work(summaries)
     if topics and previous and previous.settings != asdict(settings):
         raise InputError(
             f"People have worked on summaries of “{system}”, which ran with other settings "
@@ -113,7 +118,7 @@ def _save(
     """The run, and the names of the topics whose summaries were kept."""
     # Work may have begun, or a topic gone, while the summaries were being written.
     remaining = set(campaign.topics.select_for_update(no_key=True).values_list("pk", flat=True))
-    old = list(_summaries(campaign, system).select_for_update(of=["self"]))
+    old = list(summaries_of(campaign, system).select_for_update(of=["self"]))
     protected = _protected(campaign, system, settings)
     extracts = {topic: extract for topic, extract in extracts.items() if topic.pk in remaining}
     skipped = [topic.name for topic, extract in extracts.items() if not extract.lines]

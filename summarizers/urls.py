@@ -5,4 +5,5 @@ from summarizers import views
 urlpatterns = [
     path("summarizers/", views.choose, name="summarizers"),
     path("summarizers/<int:run>/", views.show, name="summarizer-run"),
+    path("summarizers/<int:run>/delete/", views.delete, name="delete-summarizer-run"),
 ]

@@ -1,16 +1,20 @@
+from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from corpus.access import Right, requires, user_of
 from corpus.errors import InputError
 from corpus.models import Campaign
+from corpus.views.pages import confirm_deletion
 from summarizers.forms import RunForm, topics_with_documents
 from summarizers.methods.table import METHODS, MOST_WORDS, settings_for
-from summarizers.runs import USUAL_WORDS, extract_of, start_run
+from summarizers.runs import USUAL_WORDS, extract_of, start_run, summaries_of, topics_with_work
 
 
 @requires(Right.MANAGE)
@@ -47,3 +51,20 @@ def show(request: HttpRequest, campaign: Campaign, run: int) -> HttpResponse:
     provenances = found.provenances.select_related("summary__topic").defer("lines", "word_tree")
     summaries = [provenance.summary for provenance in provenances.order_by("summary__topic__name")]
     return render(request, "summarizers/run.html", {"campaign": campaign, "run": found, "summaries": summaries})
+
+
+@requires(Right.MANAGE)
+def delete(request: HttpRequest, campaign: Campaign, run: int) -> HttpResponse:
+    found = get_object_or_404(campaign.summarizer_runs, pk=run)
+    summaries = summaries_of(campaign, found.system)
+    if topics_with_work(summaries):
+        messages.error(
+            request, f"People have worked on summaries of {found}. Delete those on their topics' pages first."
+        )
+        return redirect(found)
+    scores = [topic.scores.filter(system=found.system) for topic in campaign.topics.all()]
+    losses = Counter({"Summaries, with their stored scores": summaries.count()})
+    then = reverse("summarizers", args=[campaign.pk])
+    return confirm_deletion(
+        request, [summaries, *scores, found], f"the run {found}", losses, found.get_absolute_url(), then
+    )

@@ -10,11 +10,13 @@ from summarizers.methods.sentence import Edit, Sentence
 
 _DASH = r"(?:--?|_|—|–)"
 _PLACE = r"[A-Z][A-Z.'’-]{2,}(?: [A-Z][A-Z.'’-]*){0,3}"
+_REGION_AND_DAY = r"(?:, ?[A-Z0-9][\w.]*(?: [A-Z0-9][\w.]*){0,2}){0,3}"
+_BRACKETED = r"(?: ?\([^()]{1,30}\))?"
+_AGENCY = r"\( ?(?:AP|AFP|Xinhua|Reuters|UPI|CNA|dpa|CNN) ?\)"
 _DATELINE = re.compile(
-    rf"""^(?:[^()]{{0,70}}\(\s?(?:AP|AFP|Xinhua|Reuters|UPI|CNA|dpa|CNN)\s?\)\s?(?:{_DASH}|:)
-    |(?-x:{_PLACE}(?: \(\w+\))?(?:, ?[A-Z][\w.]*(?: [A-Z0-9][\w.]*){{0,2}}){{0,2}} ?(?:--|_|—|– |- |: ))
-    |[-_*•]+(?=\s))\s*""",
-    re.VERBOSE,
+    rf"(?:[^()]{{0,70}}{_AGENCY} ?(?:{_DASH}|:)"
+    rf"|{_PLACE}{_BRACKETED}{_REGION_AND_DAY}{_BRACKETED} ?(?:--|_|—|[–:-] )"
+    r"|[-_*•]+ ) ?"
 )
 _CLUTTER = re.compile(
     r"""https?://|www\.|\w@\w+\.\w|\(\d{3}\)\ ?\d{3}-\d{4}|\b\d{3}-\d{3}-\d{4}
@@ -42,7 +44,7 @@ _QUOTATION = re.compile('["“][^"“”]*["”]')
 _FULL_STOP = re.compile(r"""[.!。！।]["”'’)]*$""")
 SHORTEST_SENTENCE = 6
 LONGEST_SENTENCE = 400  # Text without full stops is read no further, since some rules slow down with its square.
-LONGEST_CREDIT = 50
+LONGEST_CREDIT = 50  # Words. A longer sentence with a web address in it is still news.
 
 
 def in_time_order(documents: Iterable[Document]) -> list[Document]:

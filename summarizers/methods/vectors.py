@@ -22,7 +22,7 @@ class Vectors:
         ]
         self._rows, self._columns, counts = np.array(cells, dtype=np.intp).reshape(-1, 3).T
         self._idf = np.log1p(self._size / np.bincount(self._columns))
-        values = counts * self._idf[self._columns]
+        values: Floats = self._idf[self._columns] * counts
         self._values = values / np.sqrt(self._sum_by_row(values**2))[self._rows]
 
     def cosines(self, stems: Sequence[str]) -> Floats:

@@ -11,6 +11,7 @@ from summarizers.methods.inputs import Document
 from summarizers.models import Run
 from summarizers.runs import run_summarizer
 from summarizers.tree_layout import lay_out
+from tests import ferry
 from tests.summarizers import news
 
 OPTIONS = {"method": "lead", "words": 30, "order": "chronological", "name": "openers"}
@@ -50,6 +51,24 @@ def test_a_run_is_a_job_with_the_chosen_options(url, client_of, manager):
     jobs.run_waiting()
     assert Job.objects.get().result["url"] == Run.objects.get().get_absolute_url()
     assert Run.objects.get(system="openers").described_settings() == "lead · 30 words · order chronological"
+
+
+def test_deleting_a_run_takes_its_summaries_and_scores(url, campaign, client_of, manager, viewer):
+    delete_url = run_summarizer(campaign, jobs.no_progress, "lead")["url"] + "delete/"
+    topic = campaign.topics.get()
+    for system in "lead", "other":
+        topic.scores.create(system=system, metric="rouge-2", value=0.1)
+    assert client_of(viewer).post(delete_url).status_code == 403
+    assert client_of(manager).post(delete_url).url == url
+    assert (Run.objects.count(), Summary.objects.count(), topic.scores.get().system) == (0, 0, "other")
+
+
+def test_a_run_with_an_annotation_is_not_deleted(campaign, pyramid, client_of, manager):
+    pyramid.topic.documents.create(name="report", text="The ferry sank in a storm.")
+    delete_url = run_summarizer(campaign, jobs.no_progress, "lead")["url"] + "delete/"
+    ferry.make_annotation(pyramid, manager, "lead", [])
+    assert "People have worked on" in client_of(manager).post(delete_url, follow=True).text
+    assert Summary.objects.filter(system="lead").exists()
 
 
 def test_a_taken_name_is_refused_before_any_job(url, topic, client_of, manager):

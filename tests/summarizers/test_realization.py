@@ -128,7 +128,16 @@ def test_the_middle_of_a_quotation_does_not_pass_for_the_reporters_words():
 
 @pytest.mark.parametrize(
     "dateline",
-    ["OSLO (AP) -- ", "LARAMIE, Wyo. (AP) _ ", "BONN, April 2 (Xinhua) -- ", "LOS ANGELES - ", "IZMIT, Turkey _ ", ""],
+    [
+        "OSLO (AP) -- ",
+        "LARAMIE, Wyo. (AP) _ ",
+        "BONN, April 2 (Xinhua) -- ",
+        "LOS ANGELES - ",
+        "IZMIT, Turkey _ ",
+        "PORT AVERY, 3 May (Coastal Wire) — ",
+        "Oslo (Reuters) - ",
+        "",
+    ],
 )
 def test_a_dateline_is_cut(dateline):
     assert lines(of_texts(f"{dateline}NATO ships left the port."), "lead") == ["NATO ships left the port."]

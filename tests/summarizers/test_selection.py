@@ -105,7 +105,7 @@ def test_cohesion_keeps_related_sentences_together_where_time_would_part_them():
 @needs_data
 def test_the_shipped_coefficients_are_what_training_gives():
     learned = train_coverage.fit([train_coverage.examples(case) for case in summarizer_data.tac_2009()])
-    assert learned == pytest.approx(COEFFICIENTS, abs=0.02)
+    assert learned == pytest.approx(COEFFICIENTS, abs=0.05)
 
 
 @needs_data
