@@ -33,7 +33,7 @@ class SettingsForm(NewCampaignForm):
             "help_share": "Share of peers annotated with help (%)",
         }
         help_texts = NewCampaignForm.Meta.help_texts | {
-            "blind": "Annotators see no system's name, no score and nobody else's decisions.",
+            "blind": "Annotators see no system's name, no score and nobody else's annotations.",
             "live_score": "For teaching. It can sway an annotator, so leave it off in a real evaluation.",
             "help_share": "Help is suggestions and reuse. 0 turns it off. Between 0 and 100, chance decides for each "
             "peer as it is handed out, so that time and agreement can be compared.",

@@ -23,6 +23,7 @@ def text_of(page, model=None):
 
 
 def edge(page, words, model=None, trailing=False, shift=0):
+    page.wait_for_load_state()
     return text_of(page, model).evaluate(EDGE, [words, shift, trailing])
 
 
