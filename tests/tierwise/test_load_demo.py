@@ -34,6 +34,8 @@ def test_the_demo_is_full_but_for_one_topic_which_waits_for_the_owner(db):
     }
     assert not Summary.over_limit(campaign).exists()
     assert PeerAnnotation.objects.count() > len(scored)
+    assert campaign.summarizer_runs.exists()
+    assert campaign.timed_tasks.get().questions.exists()
     assert "model-written" in campaign.description
     assert "model-labelled" in campaign.description
 

@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotator.start import new_pyramid
+from annotator.tasks.demo import add_demo_task
 from corpus.jobs import no_progress
 from corpus.models import Campaign, Role
 from scoring.evaluation.running import evaluate
@@ -42,4 +43,5 @@ def _create() -> Campaign:
     for topic in topics:
         topic.add_work()
     evaluate(campaign, no_progress, METRICS, jackknife=True)
+    add_demo_task(campaign)
     return campaign
