@@ -67,6 +67,8 @@ def to_latex(table: Table | Printed, caption: str, label: str) -> str:
     alignment = "".join(_alignment([row[index] for row in rows if len(row) == width]) for index in range(width))
     head = [r"\toprule", _row(table.columns), r"\midrule"]
     body = [*(_row(row) if len(row) == width else _heading(row[0], width) for row in rows), r"\bottomrule"]
+    # The head has drawn its own rule.
+    body[0] = body[0].removeprefix(r"\midrule")
     title = rf"\caption{{{escape(caption)}}}\label{{tab:{label}}}"
     if len(rows) > _ROWS_ON_A_PAGE:
         lines = [
@@ -83,7 +85,7 @@ def to_latex(table: Table | Printed, caption: str, label: str) -> str:
             r"% Needs \usepackage{booktabs,graphicx}",
             rf"\begin{{{environment}}}[tp]",
             r"\centering\small",
-            title,
+            title + r"\smallskip",
             r"\resizebox*{!}{\ifdim\totalheight>0.85\textheight 0.85\textheight\else\totalheight\fi}{%",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{alignment}}}",

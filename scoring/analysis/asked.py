@@ -14,6 +14,8 @@ from scoring.analysis.cache import Results
 from scoring.analysis.choices import Choices
 from scoring.analysis.exhibits import TooLittle
 
+_MOST_NAMED = 3
+
 
 @dataclass
 class Asked:
@@ -36,7 +38,14 @@ class Asked:
     @property
     def scope(self) -> str:
         """The end of a title."""
-        return "" if self.topic_set == ALL_SETS else f", set {self.topic_set}"
+        return ("" if self.topic_set == ALL_SETS else f", set {self.topic_set}") + self.omissions
+
+    @property
+    def omissions(self) -> str:
+        names = list(filter(None, self.choices.given.get("without", [])))
+        if len(names) > _MOST_NAMED:
+            return f", without {len(names)} systems"
+        return f", without {' and '.join(names)}" if names else ""
 
     def metric(self, board: Board, label: str = "Metric") -> str:
         options = scored(board).titles

@@ -24,9 +24,10 @@ class Results:
     campaign: Campaign
 
     @cached_property
-    def _fingerprint(self) -> str:
-        return fingerprint(self.campaign)
+    def _state(self) -> object:
+        """The pages also show the wording of rating scales, which is no part of any score."""
+        return fingerprint(self.campaign), list(self.campaign.scales.values_list("title", "question"))
 
     def remember(self, key: object, compute: Callable[[], T]) -> T:
-        name = "analysis:" + digest(repr((_VERSION, self._fingerprint, key)))
+        name = "analysis:" + digest(repr((_VERSION, self._state, key)))
         return cast(T, cache.get_or_set(name, compute, _A_WEEK))

@@ -1,7 +1,7 @@
 """What a dashboard is made of: tables and figures, each of which can be shown and downloaded."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 from django.utils.html import format_html
 
@@ -55,6 +55,7 @@ def label(text: str, url: str = "", *, is_current: bool = False, anchor: str = "
 
 BLANK = Entry("")
 NO_NUMBER = Entry("–")
+HOW_TO_READ = label("How to read it")
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,16 @@ class Sheet:
     style: str = ""
 
     def printed(self) -> Printed:
-        cells = [[cell if cell.is_number else cell.text for cell in row] for row in self.rows]
-        return Printed([column.text for column in self.columns], cells)
+        """For paper: without the advice on reading, and with a matrix's intervals on lines of their own."""
+        width = len(self.columns) - (self.columns[-1] is HOW_TO_READ)
+        lines: list[Sequence[Entry]] = []
+        for row in self.rows:
+            if self.style == "matrix" and any(cell.detail for cell in row):
+                lines += [[replace(cell, detail="") for cell in row], [Entry("", cell.detail) for cell in row]]
+            else:
+                lines.append(row[:width])
+        cells = [[cell if cell.is_number else cell.text for cell in line] for line in lines]
+        return Printed([column.text for column in self.columns[:width]], cells)
 
 
 @dataclass(frozen=True)
@@ -85,13 +94,15 @@ class Exhibit:
     # For LaTeX, where the sheet would be too wide for paper.
     printed: Printed | None = None
     finding: str = ""
+    # For LaTeX, where `reading` would tell a paper's readers what they know.
+    caption: str = ""
 
     def downloads(self) -> list[tuple[str, str]]:
         return [*([("svg", "SVG"), ("pdf", "PDF")] if self.plot else []), ("csv", "CSV"), ("tex", "LaTeX")]
 
     def latex(self) -> str:
         if self.sheet and not self.printed:
-            return to_latex(self.sheet.printed(), f"{self.title}. {self.reading}", self.name)
+            return to_latex(self.sheet.printed(), f"{self.title}. {self.caption or self.reading}", self.name)
         return to_latex(self.printed or self.data, f"{self.title}. {self.finding}", self.name)
 
     def figure(self) -> str:

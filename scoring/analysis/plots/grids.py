@@ -30,21 +30,27 @@ class Block:
 
 
 def heatmap(
-    canvas: Canvas, *, rows: Sequence[str], columns: Sequence[str], cells: Mapping[tuple[int, int], Block]
+    canvas: Canvas,
+    *,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    cells: Mapping[tuple[int, int], Block],
+    key: str = "",
 ) -> None:
-    """`cells` are keyed by row and column."""
+    """`cells` are found by row and column. `key` says what the colours mean."""
     row_names = [printable(row if len(row) <= 56 else f"{row[:55].rstrip()}…") for row in rows]
     column_names = [short(column) for column in columns]
     written = any(block.text for block in cells.values())
     cell_width, cell_height, size = (0.55, 0.3, 7) if written else (0.1, 0.11, 6)
     axes = canvas.axes(
-        0.4 + 0.06 * max(map(len, row_names)) + cell_width * len(columns),
-        0.3 + 0.055 * max(map(len, column_names)) + cell_height * len(rows),
+        max(0.4 + 0.06 * max(map(len, row_names)) + cell_width * len(columns), 0.062 * len(key)),
+        0.5 + 0.055 * max(map(len, column_names)) + cell_height * len(rows),
     )
     _blocks(canvas, axes, [(column, row, block) for (row, column), block in cells.items()], size)
     axes.set_xticks(range(len(columns)), column_names, size=size, rotation=90)
     axes.set_yticks(range(len(rows)), row_names, size=size)
     axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5), frame_on=False)
+    canvas.figure.supxlabel(key, size=7)
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
 
 

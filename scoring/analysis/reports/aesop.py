@@ -13,6 +13,7 @@ from scoring.stats.correlation import Pair
 from scoring.stats.resampling import Estimate
 
 _TRACKS = {"all": "AllPeers", "systems": "NoModels"}
+_TRACKS_EXPLAINED = "NoModels has the systems alone. AllPeers adds the human writers, with jackknifed scores."
 _MOST_BY_DEFAULT = 7
 
 
@@ -52,14 +53,15 @@ def report(asked: Asked) -> Report:
     titles = asked.board.titles
     exhibit = Exhibit(
         "aesop",
-        method.title,
-        f"NoModels has the systems alone. AllPeers adds the human writers, with jackknifed scores. {method.reading}",
+        method.title + asked.omissions,
+        f"{_TRACKS_EXPLAINED} {method.reading}",
         Table(CORRELATION_COLUMNS, data),
         Sheet(
             [label("Peers"), Entry(method.unit.capitalize()), *(Entry(titles[metric]) for metric in metrics)],
             [row for name, own in rows.items() if own for row in [[label(f"Against {titles[name]}")], *own]],
             "matrix",
         ),
+        caption=f"{_TRACKS_EXPLAINED} {correlating.INTERVALS}",
     )
     lacking = [titles[metric] for metric in [*judgements, *metrics] if not whole.with_writers(metric)]
     notices = [correlating.unscored_writers(lacking)] if lacking and whole.writers else []

@@ -8,7 +8,7 @@ from scoring.analysis.board import ALL_SETS, Board
 from scoring.analysis.exhibits import BLANK, NO_NUMBER, Entry, Exhibit, Sheet, label
 
 
-def against_best(whole: Board, systems: Sequence[str], metrics: Sequence[str]) -> Exhibit:
+def against_best(whole: Board, systems: Sequence[str], metrics: Sequence[str], omissions: str) -> Exhibit:
     rows = []
     data: list[tuple[Cell, ...]] = []
     for topic_set in whole.sets or [ALL_SETS]:
@@ -29,8 +29,8 @@ def against_best(whole: Board, systems: Sequence[str], metrics: Sequence[str]) -
     heads = [cell for system in systems for cell in (Entry(f"System {system}"), Entry("Rank"))]
     return Exhibit(
         "against-best",
-        "The chosen systems against the best",
-        "Each system’s mean over all its topics and its rank, beside the best mean of any system that is not left out.",
+        f"The chosen systems against the best{omissions}",
+        "Each system’s mean over all its topics and its rank, beside the best mean of any system.",
         Table(("set", "metric", "system", "mean", "rank", "topics", "best_system", "best_mean"), data),
         Sheet([label("Set and metric"), *heads, Entry("Best"), Entry("By"), Entry("Topics")], rows),
     )

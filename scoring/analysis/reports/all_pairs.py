@@ -18,6 +18,7 @@ from scoring.stats.significance import ALPHA, MIN_TEST_TOPICS, AllPairs, all_pai
 _MOST_IN_GRID = 100
 _MOST_WITH_NUMBERS = 10
 _ONLY_ALONE = 0.2
+_KEY = "The row is better (blue) or worse (orange). Pale: only before the correction."
 
 
 def report(asked: Asked) -> Report:
@@ -55,7 +56,7 @@ def report(asked: Asked) -> Report:
             ],
         ),
         grid,
-        partial(grids.heatmap, rows=systems[:_MOST_IN_GRID], columns=systems[:_MOST_IN_GRID], cells=cells),
+        partial(grids.heatmap, rows=systems[:_MOST_IN_GRID], columns=systems[:_MOST_IN_GRID], cells=cells, key=_KEY),
         sheet_is_plot=True,
         printed=Printed(
             ["Rank", "System", "Mean", f"Better than the ranks (corrected p < {ALPHA})"],

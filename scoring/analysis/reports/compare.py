@@ -9,7 +9,7 @@ from corpus.tables import Table
 from scoring.analysis import formats
 from scoring.analysis.asked import Asked
 from scoring.analysis.board import Board, TopicRef
-from scoring.analysis.exhibits import Entry, Exhibit, Report, Sheet, TooLittle, label
+from scoring.analysis.exhibits import HOW_TO_READ, Entry, Exhibit, Report, Sheet, TooLittle, label
 from scoring.analysis.plots import palette, points
 from scoring.analysis.plots.canvas import short
 from scoring.analysis.plots.points import Point, Series
@@ -114,9 +114,10 @@ def _tests(asked: Asked, board: Board, metric: str, systems: tuple[str, str], du
         f"A p under {ALPHA} is taken as a real difference. These tests are for one pair that was chosen beforehand.",
         Table(list(data), [list(data.values())]),
         Sheet(
-            [label("Statistic"), Entry("Value"), label("How to read it")],
+            [label("Statistic"), Entry("Value"), HOW_TO_READ],
             [[label(n), v, label(r)] for n, v, r in lines],
         ),
+        caption=f"Paired two-sided tests and a 95% bootstrap interval, over {formats.counted(len(duels), 'topic')}.",
         finding=_finding(found, *systems[:: 1 if sum(duel.lead for duel in duels) >= 0 else -1]),
     )
 

@@ -23,7 +23,7 @@ MEANINGS = {
 LEVELS = {"system": "Systems", "summary": "Summaries"}
 LEVEL_MEANINGS = {"system": "between the systems’ means", "summary": "within each topic, averaged over the topics"}
 PEERS = {"systems": "Left out", "all": "Included"}
-INTERVALS = "The 95% intervals allow for other systems and other topics."
+INTERVALS = "The 95% bootstrap intervals redraw both the systems and the topics."
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,9 @@ def report(asked: Asked) -> Report:
     exhibits = [_exhibit(asked, board, standings, metric, is_common)]
     if focus:
         columns = [each for each in asked.board.scores if each == metric or each in beside]
-        exhibits.insert(0, against_best(asked.board.without(left_out).without_writers(), focus, columns))
+        exhibits.insert(
+            0, against_best(asked.board.without(left_out).without_writers(), focus, columns, asked.omissions)
+        )
     return Report(exhibits, list(standings), notices)
 
 

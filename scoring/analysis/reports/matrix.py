@@ -40,10 +40,11 @@ def report(asked: Asked) -> Report:
     rows, columns = metrics[:-1], metrics[1:]
     counts = sorted({estimate.n for estimate in found.values()})
     extent = f"{counts[0]:,}" if len(counts) == 1 else f"{counts[0]:,} to {counts[-1]:,}"
+    covered = f"Over {extent} {method.unit}{', the human writers included' if peers == 'all' else ''}."
     exhibit = Exhibit(
         "correlations",
         f"{method.title}{asked.scope}",
-        f"Over {extent} {method.unit}{', the human writers included' if peers == 'all' else ''}. {method.reading}",
+        f"{covered} {method.reading}",
         Table(
             CORRELATION_COLUMNS,
             [
@@ -58,6 +59,7 @@ def report(asked: Asked) -> Report:
         ),
         partial(
             grids.heatmap,
+            key=method.title,
             rows=[board.titles[metric] for metric in rows],
             columns=[board.titles[metric] for metric in columns],
             cells={
@@ -66,5 +68,6 @@ def report(asked: Asked) -> Report:
             },
         ),
         sheet_is_plot=True,
+        caption=f"{covered} {correlating.INTERVALS}",
     )
     return Report([exhibit], metrics, notices + correlating.cautions(list(found.values())))

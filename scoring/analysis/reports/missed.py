@@ -112,6 +112,7 @@ def _heatmap(asked: Asked, evidence: Evidence, units: list[Unit], shares: Shares
             grids.heatmap,
             rows=[f"({unit.weight}) {unit.label}" for unit in units],
             columns=list(shares),
+            key="SCUs, with their weights, by system. Filled: the system has the SCU.",
             cells={(y, x): Block(share) for y, row in enumerate(matrix) for x, share in enumerate(row)},
         ),
         sheet_is_plot=True,

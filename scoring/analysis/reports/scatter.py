@@ -9,7 +9,7 @@ from corpus.tables import Table
 from scoring.analysis import defaults, formats
 from scoring.analysis.asked import Asked
 from scoring.analysis.board import Board
-from scoring.analysis.exhibits import Entry, Exhibit, Report, Sheet, TooLittle, label
+from scoring.analysis.exhibits import HOW_TO_READ, Entry, Exhibit, Report, Sheet, TooLittle, label
 from scoring.analysis.exports import CORRELATION_COLUMNS
 from scoring.analysis.plots import palette, points
 from scoring.analysis.plots.points import Point, Series
@@ -76,7 +76,7 @@ def report(asked: Asked) -> Report:
             [(asked.topic_set, peers, level, name, x, y, *vars(each).values()) for name, each in estimates.items()],
         ),
         Sheet(
-            [label("Coefficient"), Entry("Value"), label("How to read it")],
+            [label("Coefficient"), Entry("Value"), HOW_TO_READ],
             [
                 [label(correlating.COEFFICIENTS[name]), formats.entry(each), label(correlating.MEANINGS[name])]
                 for name, each in estimates.items()
