@@ -4,13 +4,12 @@ from typing import Any
 
 from annotator.assistance.adviser import Adviser, adviser_for
 from annotator.assistance.sources import annotations_of, open_to
+from annotator.matching.ranking import SHOWN
 from annotator.matching.records import Decision, JudgedPeer, Span, Suggestion
 from annotator.matching.reuse import Precedents
 from annotator.models import PeerAnnotation
 from corpus.errors import InputError
 from corpus.text.sentences import sentence_spans
-
-SHOWN = 5
 
 
 def sentence_help(annotation: PeerAnnotation) -> list[dict[str, Any]]:

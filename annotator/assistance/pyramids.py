@@ -3,11 +3,11 @@
 from typing import Any
 
 from annotator.assistance.loading import as_units, models_of
-from annotator.assistance.peers import SHOWN, check_selection
+from annotator.assistance.peers import check_selection
 from annotator.edits.pyramid_store import scus_of
 from annotator.matching import drafting
 from annotator.matching.passages import parallel_passages
-from annotator.matching.ranking import Matcher
+from annotator.matching.ranking import SHOWN, Matcher
 from annotator.models import Pyramid
 from corpus.errors import InputError
 from corpus.models import Summary

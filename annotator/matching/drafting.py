@@ -14,7 +14,7 @@ from corpus.text.sentences import sentence_spans
 from corpus.text.words import words
 
 FEWEST_WORDS = 3
-LEAST_LIKENESS = 0.2
+LEAST_LIKENESS = 0.28
 MOST_CLAUSES = 1500
 
 

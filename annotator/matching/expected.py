@@ -45,7 +45,8 @@ def peer_features(wordings: Wordings, text: str) -> Features:
     by_sentence = wordings.compare(split_sentences(text) or [""])
     features = {name: values.max(axis=0) for name, values in by_sentence.items()}
     features["number_missing"] = by_sentence["number_missing"].min(axis=0)
-    features["length"] = np.log(np.exp(by_sentence["length"]).sum(axis=0))
+    # Length alone is no evidence, and must not be a way to raise a score.
+    del features["length"]
     features["whole_text"] = wordings.compare([text])["related"][0]
     for name in _DIMINISHING:
         features[f"{name}_root"] = np.sqrt(features[name])

@@ -10,7 +10,7 @@ from annotator.matching.terms import terms
 from annotator.matching.vocabulary import Matrix, Vocabulary, directions, shares
 from corpus.text.sentences import sentence_spans
 
-LEAST_LIKENESS = 0.2
+LEAST_LIKENESS = 0.28
 MOST_CLAUSES = 3
 
 

@@ -16,6 +16,8 @@ from annotator.matching.vocabulary import Matrix
 from annotator.matching.weights import Weights, probability, shipped_weights
 from corpus.text.sentences import sentence_spans
 
+SHOWN = 5
+
 
 class Matcher:
     """For one pyramid with at least one SCU. The texts of its topic's `peers` show which words are commonplace."""

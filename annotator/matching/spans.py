@@ -8,7 +8,7 @@ from annotator.matching.terms import content_words
 from annotator.matching.vocabulary import RELATED_CREDIT, Matrix, Vocabulary
 
 # A clause is worth adding if each of its words brings, on average, this share of the sentence's evidence.
-WORD_COST = 0.012
+WORD_COST = 0.02
 
 
 class Sentence:

@@ -39,10 +39,16 @@ class Vocabulary:
         if self._near is None:
             near = defaultdict(list)
             for word, column in self.columns.items():
-                for other in related(word):
+                for other in related(word) + _beginning(word):
                     near[other].append(column)
             self._near = dict(near)
-        return self._near.get(term, []) + [self.columns[word] for word in related(term) if word in self.columns]
+        listed = [self.columns[word] for word in related(term) if word in self.columns]
+        return listed + [column for key in (term, *_beginning(term)) for column in self._near.get(key, [])]
+
+
+def _beginning(word: str) -> list[str]:
+    """Words that start alike are mostly related too, as environment and environmentalist are."""
+    return [f"{word[:5]}-"] if len(word) >= 5 else []
 
 
 def shares(matrix: Matrix) -> Matrix:

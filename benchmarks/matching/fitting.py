@@ -12,7 +12,7 @@ from annotator.matching.weights import Formula, Rule, probability
 # From scores to the loss, and its slope and curvature at each score.
 Loss = Callable[[Matrix], tuple[float, Matrix, Matrix]]
 
-TESTS_IN_A_RULE = 3
+TESTS_IN_A_RULE = 4
 THRESHOLDS = 15
 STEP = 0.2
 RULE_PENALTY = 20.0
