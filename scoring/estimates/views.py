@@ -1,15 +1,14 @@
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from corpus import jobs
 from corpus.access import Right, requires, user_of
 from corpus.models import Campaign
-from scoring.analysis.views import _file
+from scoring.analysis.downloads import download
 from scoring.estimates import automatic
 from scoring.estimates.forms import SampleForm
 from scoring.estimates.help_effect import help_effect
@@ -22,11 +21,8 @@ from scoring.stats.ppi import FEWEST
 def estimates(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     sample = Sample(campaign)
     if "download" in request.GET:
-        if not (report := _report(sample)):
-            raise Http404
-        content, kind = _file(report.exhibit, request.GET["download"].rpartition(".")[2])
-        name = content_disposition_header(True, request.GET["download"])
-        return HttpResponse(content, content_type=kind, headers={"Content-Disposition": name})
+        report = _report(sample)
+        return download(campaign, [report.exhibit] if report else [], request.GET["download"])
     return _page(request, sample, SampleForm(sample) if campaign.can_manage else None)
 
 

@@ -8,6 +8,7 @@ estimator.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scoring.stats.resampling import TAILS, Floats, divide, means
 
@@ -104,7 +105,7 @@ def _slopes(truth: Floats, guess: Floats) -> Floats:
     return ((products.sum() - products + prior) / (squares.sum() - squares + prior)).clip(0, 1.5)
 
 
-def _topic_correlation(residuals: Floats, sampled: Floats) -> float:
+def _topic_correlation(residuals: Floats, sampled: NDArray[np.bool]) -> float:
     """How alike two systems' residuals are on one topic, as when its annotator is lenient."""
     counts = sampled.sum(axis=0)
     pairs, squares = (counts * (counts - 1)).sum(), (residuals**2).sum()
@@ -117,7 +118,7 @@ def _correlations(correlation: float, systems: int) -> Floats:
     return np.where(np.eye(systems, dtype=bool), 1.0, correlation)
 
 
-def _overlap(chosen: Floats) -> Floats:
+def _overlap(chosen: NDArray[np.bool]) -> Floats:
     """For each pair of systems, the topics that they share over the product of their numbers of topics."""
     shares = divide(chosen.astype(float), chosen.sum(axis=1, keepdims=True))
     return shares @ shares.T

@@ -75,11 +75,12 @@ def test_help_follows_a_correction_and_ignores_unfinished_work(pyramid, annotato
 
 
 def test_suggestions_learn_a_wording_from_finished_peers(pyramid, annotator):
-    annotation = start(pyramid, annotator, "Clocks had already struck twelve.")
-    assert peers.sentence_help(annotation)[0]["suggestions"][0]["scu"] != 4
-    Summary.put(pyramid.topic, "dark", "Clocks had struck twelve by then.")
-    ferry.make_annotation(pyramid, annotator, "dark", [(4, "Clocks had struck twelve")])
-    assert peers.sentence_help(annotation)[0]["suggestions"][0]["scu"] == 4
+    annotation = start(pyramid, annotator, "Lanterns already glowed on the quay.")
+    assert peers.sentence_help(annotation)[0]["suggestions"][0]["probability"] < 0.05
+    Summary.put(pyramid.topic, "dark", "Lanterns glowed on the quay by then.")
+    ferry.make_annotation(pyramid, annotator, "dark", [(4, "Lanterns glowed on the quay")])
+    best = peers.sentence_help(annotation)[0]["suggestions"][0]
+    assert (best["scu"], best["probability"] > 0.1) == (4, True)
 
 
 @pytest.mark.parametrize("shared", ["first", "echo", "secret-beta"])
