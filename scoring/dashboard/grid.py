@@ -142,7 +142,7 @@ class Grid:
         names = [self.heading.lower()]
         for column in self.columns:
             names += [column.key, f"{column.key} (n)"] if column.is_mean else [column.key]
-        return Table(names, map(self._row, self.lines))
+        return Table([name.strip() for name in names], map(self._row, self.lines))
 
     def printed(self) -> Table:
         """As the page shows it, for LaTeX."""

@@ -20,7 +20,8 @@ from scoring.latex import to_latex
 from scoring.table import ScoreRow, score_rows, writers
 
 TOPICS_A_PAGE = 30
-OVERALL = "all topics"
+# The key of the column of means. No topic's name starts with a space.
+OVERALL = " mean"
 
 
 @requires(Right.READ)

@@ -92,24 +92,34 @@ class Tiers:
             return self._optimal[whole]
         return self._optimal[whole] + (size - whole) * (self._optimal[whole + 1] - self._optimal[whole])
 
+    def weight_of(self, scus: set[int]) -> int:
+        return sum(map(self.weights.__getitem__, scus))
+
+    def shares(self, weight: int, units: int) -> tuple[float, float, float]:
+        """The original score, the modified score and recall of a summary with this D and number of units."""
+        return (
+            weight / self.optimal_weight(units) if units else 0.0,
+            min(weight / self.max_modified, CONVENTIONS[self.convention].cap),
+            weight / self.total_weight,
+        )
+
     def score(self, matches: Sequence[int], unmatched: int = 0) -> PyramidScore:
         """Score a summary from the SCU number of each match, repetitions included, and its unmatched units."""
-        distinct = set(matches)
-        weight = sum(map(self.weights.__getitem__, distinct))
-        units = len(matches) + unmatched
-        max_original = self.optimal_weight(units)
+        distinct, units = set(matches), len(matches) + unmatched
+        weight = self.weight_of(distinct)
+        original, modified, recall = self.shares(weight, units)
         return PyramidScore(
             scus=len(distinct),
             repetitions=len(matches) - len(distinct),
             unmatched=unmatched,
             weight=weight,
             x_original=units,
-            max_original=max_original,
-            original=weight / max_original if units else 0.0,
+            max_original=self.optimal_weight(units),
+            original=original,
             x_modified=self.x_modified,
             max_modified=self.max_modified,
-            modified=min(weight / self.max_modified, CONVENTIONS[self.convention].cap),
-            recall=weight / self.total_weight,
+            modified=modified,
+            recall=recall,
         )
 
 
@@ -141,11 +151,14 @@ class Jackknife:
 
     def model(self, name: str) -> JackknifeScore:
         """A model against the others. Its own contributors are its matches."""
-        return _mean([self.without[name].score(self.contributions[name])])
+        others, own = self.without[name], self.contributions[name]
+        return JackknifeScore(*others.shares(others.weight_of(set(own)), len(own)))
 
     def peer(self, matches: Sequence[int], unmatched: int = 0) -> JackknifeScore:
         """A peer's mean over the pyramids that each lack one model."""
-        return _mean([tiers.score(matches, unmatched) for tiers in self.without.values()])
+        scus, units = set(matches), len(matches) + unmatched
+        shares = [tiers.shares(tiers.weight_of(scus), units) for tiers in self.without.values()]
+        return JackknifeScore(*(sum(column) / len(shares) for column in zip(*shares, strict=True)))
 
 
 def signature(convention: str, models: int, jackknife: bool = False) -> str:
@@ -155,11 +168,3 @@ def signature(convention: str, models: int, jackknife: bool = False) -> str:
 def _leave_out(tiers: Tiers, contributors: Iterable[int]) -> Tiers:
     own = Counter(contributors)
     return Tiers({scu: weight - own[scu] for scu, weight in tiers.weights.items()}, tiers.models - 1, tiers.convention)
-
-
-def _mean(scores: Sequence[PyramidScore]) -> JackknifeScore:
-    return JackknifeScore(
-        original=sum(score.original for score in scores) / len(scores),
-        modified=sum(score.modified for score in scores) / len(scores),
-        recall=sum(score.recall for score in scores) / len(scores),
-    )

@@ -86,13 +86,12 @@ class AnnotationFilter(WorkFilter):
 )
 class Annotations(WorkView):
     kind = ANNOTATION
+    queryset = PeerAnnotation.objects.none()
     serializer_class = AnnotationSerializer
     in_detail = AnnotationDetailSerializer
     filterset_class = AnnotationFilter
 
     def get_queryset(self) -> QuerySet[PeerAnnotation]:
-        if not self.campaign.pk:
-            return PeerAnnotation.objects.none()
         rows = visible(PeerAnnotation.objects.order_by("position", "pk"), self.campaign, self.user)
         return rows.select_related("topic", "summary", "pyramid").prefetch_related(Prefetch("matches", MATCHES))
 

@@ -26,6 +26,8 @@ CONFIRM = OpenApiParameter("confirm", bool, description="Delete it even though p
 
 
 class View(GenericViewSet[Any]):
+    """A view's empty `queryset` only tells the schema its model: `get_queryset` needs a request."""
+
     lookup_url_kwarg = "id"
     lookup_value_converter = "int"
     http_method_names = ["get", "post", "patch", "delete", "head", "options"]
@@ -66,8 +68,7 @@ class CampaignView(View):
 
     to_read: ClassVar[Right] = Right.READ
     to_write: ClassVar[Right] = Right.MANAGE
-    # The schema is made without a request, from a campaign that has nothing in it.
-    campaign = Campaign(pk=0)
+    campaign: Campaign
 
     def initial(self, request: Request, *arguments: Any, **options: Any) -> None:
         super().initial(request, *arguments, **options)

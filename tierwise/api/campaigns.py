@@ -39,12 +39,13 @@ class Campaigns(
     mixins.DestroyModelMixin,
     View,
 ):
+    queryset = Campaign.objects.none()
     serializer_class = CampaignSerializer
     lookup_url_kwarg = "campaign"
     filterset_fields = ["name"]
 
     def get_queryset(self) -> QuerySet[Campaign]:
-        return campaigns_of(self.user) if self.request.user.is_authenticated else Campaign.objects.none()
+        return campaigns_of(self.user)
 
     def get_object(self) -> Campaign:
         right = Right.VISIT if self.request.method in SAFE_METHODS else Right.MANAGE

@@ -43,6 +43,7 @@ class JobView(CampaignView):
 
 @extend_schema_view(list=extend_schema(summary="List jobs, newest first"), retrieve=extend_schema(summary="Get a job"))
 class Jobs(mixins.ListModelMixin, mixins.RetrieveModelMixin, JobView):
+    queryset = Job.objects.none()
     filterset_fields = ["state"]
 
     def get_queryset(self) -> QuerySet[Job]:

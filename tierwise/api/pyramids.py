@@ -24,7 +24,7 @@ SCUS = SCU.objects.order_by("pyramid_id", "number").prefetch_related(
 def readable(campaign: Campaign, user: User) -> QuerySet[Pyramid]:
     """A blind annotator may read their own pyramids, and those that they annotate against."""
     pyramids = Pyramid.objects.filter(topic__campaign=campaign)
-    if campaign.can_read or not campaign.pk:
+    if campaign.can_read:
         return pyramids
     annotated = visible(PeerAnnotation.objects.all(), campaign, user).values("pyramid")
     return pyramids.filter(Q(user=user) | Q(pk__in=annotated))
@@ -90,6 +90,7 @@ class NewPyramidSerializer(PyramidSerializer):
 )
 class Pyramids(WorkView):
     kind = PYRAMID
+    queryset = Pyramid.objects.none()
     serializer_class = PyramidSerializer
     in_detail = PyramidDetailSerializer
     filterset_class = WorkFilter
@@ -114,6 +115,7 @@ class SCUFilter(filters.FilterSet):
 @extend_schema_view(list=extend_schema(summary="List SCUs", description="They are changed by a pyramid's edits."))
 class SCUs(mixins.ListModelMixin, CampaignView):
     to_read = Right.VISIT
+    queryset = SCU.objects.none()
     serializer_class = SCUSerializer
     pagination_class = SmallPages
     filterset_class = SCUFilter

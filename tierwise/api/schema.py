@@ -1,8 +1,13 @@
-"""What the OpenAPI schema cannot work out from the views alone."""
+"""The OpenAPI schema, and what it cannot work out from the views alone."""
 
+from functools import cache
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.http import require_safe
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
 
@@ -41,3 +46,15 @@ class Schema(AutoSchema):
 
     def get_tags(self) -> list[str]:
         return [self.view.basename.removeprefix("api-")]  # type: ignore[attr-defined]
+
+
+@cache
+def _generated() -> dict[str, Any]:
+    return SchemaGenerator().get_schema(public=True)
+
+
+@login_not_required
+@require_safe
+def document(request: HttpRequest) -> JsonResponse:
+    """It describes the product and no campaign, so anyone's tools may fetch it."""
+    return JsonResponse(_generated())

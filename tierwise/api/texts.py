@@ -72,6 +72,7 @@ class Texts(mixins.ListModelMixin, mixins.RetrieveModelMixin, CampaignView):
     destroy=extend_schema(summary="Delete a document"),
 )
 class Documents(mixins.DestroyModelMixin, Texts):
+    queryset = Document.objects.none()
     serializer_class = DocumentSerializer
     pagination_class = SmallPages
     filterset_class = OfATopic
@@ -101,6 +102,7 @@ class SummaryFilter(OfATopic):
     retrieve=extend_schema(summary="Get a summary"),
 )
 class Summaries(Texts):
+    queryset = Summary.objects.none()
     serializer_class = SummarySerializer
     filterset_class = SummaryFilter
 

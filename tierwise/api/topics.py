@@ -36,6 +36,7 @@ class Topics(
     mixins.DestroyModelMixin,
     CampaignView,
 ):
+    queryset = Topic.objects.none()
     serializer_class = TopicSerializer
     filterset_fields = ["name", "group", "set"]
 

@@ -1,9 +1,8 @@
 from django.urls import include, path
 from django.views.generic import TemplateView
-from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
-from tierwise.api import annotations, campaigns, files, jobs, pyramids, scores, texts, tokens, topics
+from tierwise.api import annotations, campaigns, files, jobs, pyramids, schema, scores, texts, tokens, topics
 
 IN_A_CAMPAIGN = {
     "topics": topics.Topics,
@@ -28,7 +27,7 @@ for name, view in IN_A_CAMPAIGN.items():
 
 urlpatterns = [
     path("api/v1/", TemplateView.as_view(template_name="api/docs.html"), name="api-docs"),
-    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/v1/schema/", schema.document, name="api-schema"),
     path("api/v1/", include(router.urls)),
     path("tokens/", tokens.tokens, name="tokens"),
     path("tokens/<int:token>/revoke/", tokens.revoke, name="revoke-token"),
