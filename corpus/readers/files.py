@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from corpus.errors import InputError
 from corpus.readers import documents, ratings, summaries, topics
@@ -13,7 +14,8 @@ from corpus.readers.tables.kinds import ColumnMap
 from corpus.readers.tables.rows import read_table
 
 EVERY_TABLE = "*"
-_TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson"}
+_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".tab", *_JSON_SUFFIXES}
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 
@@ -35,10 +37,13 @@ def read_file(source: Source, text: str | None, maps: Mapping[str, ColumnMap]) -
             raise _not_text(source)
         elif (nist := _read_nist(source, clean(text))) is not None:
             yield from nist
-        elif _JSON.match(text):
-            yield from _tables(_json(source, text, maps), maps)
-        elif source.suffix in _TABLE_SUFFIXES or has_header(text, is_header):
-            yield from _tables([delimited_grid(source.name, text, is_header)], maps)
+        elif _JSON.match(text) or source.suffix in _JSON_SUFFIXES:
+            keys = re.findall(r'"([^"\\]{1,100})"\s*:', text[:100_000])
+            with _broken_only_if(source, meant=is_header(keys)):
+                yield from _tables(json_grids(source.name, text), maps)
+        elif (known := has_header(text, is_header)) or source.suffix in _TABLE_SUFFIXES:
+            with _broken_only_if(source, meant=known):
+                yield from _tables([delimited_grid(source.name, text, is_header)], maps)
         elif document := documents.plain_document(source, clean(text)):
             yield document
         else:
@@ -61,13 +66,13 @@ def _read_nist(source: Source, text: str) -> Iterator[Record] | None:
     return None
 
 
-def _json(source: Source, text: str, maps: Mapping[str, ColumnMap]) -> list[Grid]:
+@contextmanager
+def _broken_only_if(source: Source, meant: bool) -> Iterator[None]:
+    """A fault in a file that was merely found stops the import only if its columns show that it is one of the tables."""
     try:
-        return json_grids(source.name, text)
+        yield
     except InputError:
-        # Broken JSON stops an import if its first keys show that it was meant as one of the tables.
-        keys = re.findall(r'"([^"\\]{1,100})"\s*:', text[:100_000])
-        if source.chosen or any(columns.kind(keys) for columns in (ColumnMap(), *maps.values())):
+        if meant or source.chosen:
             raise
         raise UnknownKind(source.name, "it is of no kind that Tierwise reads") from None
 

@@ -109,6 +109,8 @@ def test_unknown_files_in_a_folder_are_skipped_and_listed(campaign):
         "f/README": "Hi",
         "f/notes.txt": "Hi",
         "f/other.csv": "a,b\n1,2",
+        "f/odd.csv": 'a,"b',
+        "f/list.json": "[1]",
         "f/config.json": '{"a": ',
         "f/x": b"\x89\0\x81",
     }

@@ -74,6 +74,12 @@ def test_each_sample_is_of_its_own_kind(kind):
     assert type(records[0]).__name__.lower().startswith(kind.name[:3])
 
 
+def test_columns_that_are_not_read_are_named():
+    note, peer, model = read("s.csv", "topic,system,text,reference,cost\nt,a,x,y,1\n")
+    assert note.message.endswith("without the columns cost")
+    assert (peer.text, model.text, model.kind) == ("x", "y", "model")
+
+
 def test_columns_of_other_names_are_mapped():
     line = '{"id": 7, "prediction": ["One.", "Two."], "gold": ["First.", "Second."]}'
     (unknown,) = read("out.jsonl", line)

@@ -4,18 +4,17 @@ import json
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import reduce
 from operator import or_
 from typing import IO, Any
 
-from django.db import connection
 from django.db.models import Model, Q
 
 from annotator.ducview.collection import unused_name
 from annotator.models import Change, PeerAnnotation
 from corpus.models import Campaign
 from tierwise.archive.format import FILE_NAME, FORMAT, MEMBER, SECTIONS, VERSION, renumbered
+from tierwise.exporting.snapshot import snapshot
 
 
 def write_archive(campaign: Campaign, file: IO[bytes]) -> None:
@@ -61,17 +60,3 @@ def archive_rows(campaign: Campaign) -> Iterator[dict[str, Any]]:
             yield row
     for name, role in campaign.members.order_by("user__username").values_list("user__username", "role"):
         yield {"section": MEMBER, "name": name, "role": role}
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Many queries that see one state of the database. Django's own transactions would block SQLite's writers."""
-    if connection.in_atomic_block:
-        yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")

@@ -10,11 +10,17 @@ from annotator.ducview.writer import write_annotation, write_pyramid
 from annotator.models import PeerAnnotation, Pyramid, State
 from corpus.models import Campaign
 from corpus.readers.nist_names import SummaryName, escape, summary_name
+from tierwise.exporting.snapshot import snapshot
 from tierwise.exporting.stored_work import nist_name, stored_matches, stored_pyramids
 from tierwise.exporting.tables import ADJUDICATION
 
 
 def ducview_files(campaign: Campaign) -> Iterator[tuple[str, bytes]]:
+    with snapshot():
+        yield from _files(campaign)
+
+
+def _files(campaign: Campaign) -> Iterator[tuple[str, bytes]]:
     """Every pyramid that has SCUs, and every finished annotation: a .pan cannot say that it is unfinished."""
     pyramids = Pyramid.objects.filter(topic__campaign=campaign)
     contents = stored_pyramids(pyramids)

@@ -14,7 +14,7 @@ _USUAL_NAMES = {
     "topic": ["id", "topic_id", "doc_id", "example_id", "instance_id", "idx"],
     "system": ["model", "model_name", "model_id", "system_id", "run", "peer"],
     "text": ["prediction", "output", "decoded", "hypothesis", "candidate", "generated", "response", "summary"],
-    REFERENCE: [REFERENCE, "references", "gold", "target", "highlights"],
+    REFERENCE: ["references", "gold", "target", "highlights"],
     "value": ["score"],
 }
 _MOST_COLUMNS = 50
@@ -63,7 +63,9 @@ class ColumnsForm(forms.Form):
         given = self.cleaned_data
         names = {ours: name for at, name in enumerate(self.header) if (ours := given.get(f"column{at}"))}
         tables = self.tables if given["use"] else []
-        return {table: {"names": names, "system": given.get("system") or _stem(table)} for table in tables}
+        return {
+            table: {"names": names, "system": given.get("system") or _stem(table), "complete": True} for table in tables
+        }
 
 
 def columns_forms(tables: list[dict[str, Any]], chosen: dict[str, Any], data: Any) -> list[ColumnsForm]:
@@ -78,9 +80,7 @@ def _guess(header: list[str]) -> dict[str, str]:
     theirs = {fold(name): name for name in header}
     found = {ours: [theirs[name] for name in usual if name in theirs] for ours, usual in _USUAL_NAMES.items()}
     # Beside a column of outputs, one named text is the source.
-    return {
-        ours: names[0] for ours, names in found.items() if names and (ours not in theirs or ours in ("text", REFERENCE))
-    }
+    return {ours: names[0] for ours, names in found.items() if names and (ours not in theirs or ours == "text")}
 
 
 def _stem(table: str) -> str:

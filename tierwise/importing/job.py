@@ -4,6 +4,7 @@ from typing import Any
 
 from django.urls import reverse
 
+from corpus.entry import clean_text
 from corpus.errors import InputError
 from corpus.jobs import Progress
 from corpus.models import Campaign
@@ -32,6 +33,11 @@ def import_for_page(
     except InputError as error:
         if not options["dry_run"]:
             raise
-        result = {"message": str(error), "failed": True, "dry_run": True, "word_limit": options.get("word_limit")}
+        result = {
+            "message": clean_text(str(error)),
+            "failed": True,
+            "dry_run": True,
+            "word_limit": options.get("word_limit"),
+        }
     url = reverse("import-report", args=[campaign.pk, upload])
     return result | {"tables": tables or result.get("unknown_tables", []), "url": url, "redirect": True}

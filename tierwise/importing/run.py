@@ -13,6 +13,7 @@ from corpus.readers.sources import Source
 from corpus.readers.tables.kinds import ColumnMap
 from corpus.readers.tables.rows import UnknownColumns
 from tierwise.archive.load import import_archive
+from tierwise.exporting.snapshot import snapshot
 from tierwise.importing.annotations import Annotations
 from tierwise.importing.batch import Batch
 from tierwise.importing.plan import Plan
@@ -65,7 +66,8 @@ def _import(campaign: Campaign, batch: Batch, options: Options, before_saving: C
         if len(batch.archives) > 1 or batch.has_content:
             raise InputError(f"{batch.archives[0].name}: an archive is a whole campaign. Import it on its own first.")
         return import_archive(campaign, batch.archives[0], options.dry_run, before_saving)
-    plan = _plan(campaign, batch, options)
+    with snapshot():
+        plan = _plan(campaign, batch, options)
     if not options.dry_run:
         before_saving()
         try:

@@ -12,6 +12,7 @@ from typing import Any
 
 from corpus.errors import InputError
 from corpus.readers import limits
+from corpus.readers.decoding import clean
 from corpus.readers.records import UnknownKind
 from corpus.readers.sources import Source
 from corpus.tables import unguard
@@ -134,15 +135,17 @@ def _check_size(name: str, rows: int, columns: int) -> None:
 
 def json_grids(name: str, text: str) -> list[Grid]:
     """Objects in a list or one after another, columns as pandas writes them, or several lists in one object."""
-    values = list(json_values(name, text))
+    values = list(_json_values(name, text))
     if len(values) > 1:
         return [_object_grid(name, values, "line")]
+    if not values:
+        raise UnknownKind(name, "it is empty")
     whole = values[0][1]
-    if isinstance(whole, list):
-        return [_object_grid(name, list(enumerate(whole, 1)), "item")]
+    if not isinstance(whole, dict):
+        return [_object_grid(name, list(enumerate(whole if isinstance(whole, list) else [whole], 1)), "item")]
     lists = {key: each for key, each in whole.items() if isinstance(each, list) and each and isinstance(each[0], dict)}
     if lists and "topic" not in whole:
-        return [_object_grid(f"{name}, {key}", list(enumerate(each, 1)), "item") for key, each in lists.items()]
+        return [_object_grid(f"{name}, {clean(key)}", list(enumerate(each, 1)), "item") for key, each in lists.items()]
     if whole and all(isinstance(each, list | dict) for each in whole.values()):
         rows: dict[object, dict[str, object]] = {}
         for column, cells in whole.items():
@@ -152,15 +155,15 @@ def json_grids(name: str, text: str) -> list[Grid]:
     return [_object_grid(name, values, "line")]
 
 
-def json_values(name: str, text: str, decoder: json.JSONDecoder = _DECODER) -> Iterator[tuple[int, Any]]:
-    """Each JSON value with the line that it starts on. By default numbers stay as written: `1e3` may be a name."""
+def _json_values(name: str, text: str) -> Iterator[tuple[int, Any]]:
+    """Each JSON value with the line that it starts on. Numbers stay as written: `1e3` may be a name."""
     line, previous, at = 1, 0, 0
     while (at := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", previous, at)
         previous = at
         _check_size(name, line, 0)
         try:
-            value, at = decoder.raw_decode(text, at)
+            value, at = _DECODER.raw_decode(text, at)
         except json.JSONDecodeError as error:
             raise InputError(f"{name}, line {error.lineno}: the JSON is broken ({error.msg}). Mend it.") from None
         except (RecursionError, ValueError):

@@ -75,21 +75,27 @@ KINDS = {
         ),
     ]
 }
-# A column of references beside the outputs. It is read only where the user maps it.
+# In a table of summaries, a column that holds the topic's model.
 REFERENCE = "reference"
-COLUMNS = {column for kind in KINDS.values() for column in kind.columns}
+COLUMNS = {REFERENCE, *(column for kind in KINDS.values() for column in kind.columns)}
 
 
 @dataclass(frozen=True)
 class ColumnMap:
-    """`names` goes from our name for a column to the file's. `system` stands in for a missing column of systems."""
+    """`names` goes from our name for a column to the file's. `system` stands in for a missing column of systems.
+
+    Columns that already have our names are read too, unless `names` is `complete`.
+    """
 
     names: Mapping[str, str] = field(default_factory=dict)
     system: str = ""
+    complete: bool = False
 
     def positions(self, header: Sequence[str]) -> dict[str, int]:
         found = {fold(name): at for at, name in reversed(list(enumerate(header)))}
         mapped = {ours: found[fold(theirs)] for ours, theirs in self.names.items() if fold(theirs) in found}
+        if self.complete:
+            return mapped
         return {name: at for name, at in found.items() if name in COLUMNS and at not in mapped.values()} | mapped
 
     def kind(self, header: Sequence[str]) -> Kind | None:

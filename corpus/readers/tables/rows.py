@@ -66,7 +66,11 @@ def read_table(grid: Grid, columns: ColumnMap) -> Iterator[Record]:
     for at in positions.values():
         if folded.count(folded[at]) > 1:
             raise InputError(f"{grid.name}: two columns are named {folded[at]}. Remove or rename one of them.")
-    return _READERS[kind.name](_rows(grid, kind, positions, columns.system), grid)
+    if unread := [
+        clean(name)[:30] for at, name in enumerate(grid.header) if name.strip() and at not in positions.values()
+    ]:
+        yield Note(grid.name, f"it was read as {kind.name}, without the columns {', '.join(unread[:12])}")
+    yield from _READERS[kind.name](_rows(grid, kind, positions, columns.system), grid)
 
 
 def _rows(grid: Grid, kind: Kind, positions: dict[str, int], system: str) -> Iterator[_Row]:

@@ -33,7 +33,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--cut", action="store_true", help="cut peers to the campaign's word limit")
 
     def handle(self, *args: Any, campaign: str, paths: list[str], **given: Any) -> None:
-        columns = {EVERY_TABLE: ColumnMap(dict(given["column"]), given["system"])}
+        columns = {EVERY_TABLE: ColumnMap(dict(given["column"]), clean_text(given["system"]))}
         options = Options(given["dry_run"], columns, given["word_limit"], given["cut"])
         with progress_bar() as progress:
             report = import_files(_campaign(clean_text(campaign)), from_paths(paths), options, progress)
@@ -51,7 +51,7 @@ def _campaign(name: str) -> Campaign:
 
 def _column(text: str) -> tuple[str, str]:
     ours, _, theirs = text.partition("=")
-    known = sorted({*COLUMNS, REFERENCE})
+    known = sorted(COLUMNS)
     if ours not in known or not theirs:
         raise ArgumentTypeError(f"write OURS=YOURS, such as text=prediction. Ours are {', '.join(known)}")
     return ours, theirs
