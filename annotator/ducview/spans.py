@@ -10,8 +10,9 @@ from annotator.ducview.records import Span
 from corpus.readers.decoding import clean
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-_SAME_ENOUGH = 0.85
-_LONGEST_COMPARISON = 2_000
+_ASCII_WORD = re.compile("[A-Za-z0-9]+")
+_SAME_ENOUGH = 0.8
+_MOST_WORDS_COMPARED = 100
 
 
 class Text:
@@ -34,22 +35,20 @@ class Text:
         """The label's place nearest to `given`, in the stretch `within` if it is there."""
         if self.agrees(as_crlf := (self._from_crlf(given[0]), self._from_crlf(given[1])), label):
             return as_crlf
-        places = list(self._places(_skeleton(label)))
-        if places:
+        if places := self._places_around(given[0], _skeleton(label)):
             return min(places, key=lambda span: (not within[0] <= span[0] < within[1], abs(span[0] - given[0])))
-        found = self.content[given[0] : given[1]]
-        if max(len(found), len(label)) < _LONGEST_COMPARISON:
-            # A label that was saved in the wrong encoding differs in a few characters, with its offsets right.
-            likeness = SequenceMatcher(None, _skeleton(found), _skeleton(label), autojunk=False)
-            return given if likeness.ratio() >= _SAME_ENOUGH else None
+        # A label that was saved in the wrong encoding differs in a few characters, with its offsets right.
+        words = [_ASCII_WORD.findall(text) for text in (self.content[given[0] : given[1]], label)]
+        if all(0 < len(each) <= _MOST_WORDS_COMPARED for each in words):
+            return given if SequenceMatcher(None, words[0], words[1]).ratio() >= _SAME_ENOUGH else None
         return None
 
-    def _places(self, wanted: str) -> Iterable[Span]:
+    def _places_around(self, position: int, wanted: str) -> list[Span]:
+        """The last place before a position, and the first from it on."""
         skeleton, positions = self._indexed_skeleton
-        at = skeleton.find(wanted)
-        while at >= 0:
-            yield positions[at], positions[at + len(wanted) - 1] + 1
-            at = skeleton.find(wanted, at + 1)
+        middle = bisect_left(positions, position)
+        starts = skeleton.rfind(wanted, 0, middle + len(wanted) - 1), skeleton.find(wanted, middle)
+        return [(positions[at], positions[at + len(wanted) - 1] + 1) for at in starts if at >= 0]
 
     @cached_property
     def _indexed_skeleton(self) -> tuple[str, list[int]]:

@@ -68,7 +68,7 @@ def _read_nist(source: Source, text: str) -> Iterator[Record] | None:
 
 @contextmanager
 def _broken_only_if(source: Source, meant: bool) -> Iterator[None]:
-    """A fault in a file that was merely found stops the import only if its columns show that it is one of the tables."""
+    """A fault in a file that was merely found stops the import only if its columns are those of a known table."""
     try:
         yield
     except InputError:

@@ -55,7 +55,7 @@ def from_paths(paths: Iterable[str | Path]) -> Iterator[Source]:
 def from_uploads(files: Iterable[tuple[str, bytes]]) -> Iterator[Source]:
     """Named contents. A name with a slash in it comes from a folder."""
     allowance = _Allowance()
-    for name, data in files:
+    for name, data in sorted(files):
         path = _inner_path(name)
         allowance.spend(name, len(data))
         if len(path.parts) == 1 or not _is_clutter(path.parts):

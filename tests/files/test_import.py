@@ -7,6 +7,7 @@ from annotator.models import Match, PeerAnnotation, Pyramid, Rating
 from corpus.errors import InputError
 from corpus.models import Campaign, Summary
 from corpus.readers import limits
+from scoring.table import fingerprint
 from tests import ferry
 from tests.files.examples import (
     DOCUMENT,
@@ -193,6 +194,21 @@ def test_rating_waits_for_its_summary(campaign):
     assert "nobody supplied" in messages(import_into(campaign, {"content.table": RATINGS}).warnings)
     import_into(campaign, {"D9901-A.M.100.A.3": "A ferry sank."})
     assert Rating.objects.get().summary.text == "A ferry sank."
+
+
+@pytest.mark.parametrize(
+    "correction",
+    [MATCHES.replace("2,no", "2,yes"), RATINGS.replace("03\t4", "03\t5"), MIX["scores.csv"].replace("0.5", "0.6")],
+    ids=["matches", "ratings", "scores"],
+)
+def test_correction_reaches_the_scores_and_their_caches(campaign, correction):
+    import_into(campaign, MIX)
+    scores, mark = rows_of(campaign, "scores"), fingerprint(campaign)
+    assert import_into(campaign, {"corrected": correction}).updated.total() == 1
+    assert rows_of(campaign, "scores") != scores
+    assert fingerprint(campaign) != mark
+    import_into(campaign, MIX)
+    assert rows_of(campaign, "scores") == scores
 
 
 def test_long_peers_are_listed_and_cut_on_request(campaign):

@@ -80,6 +80,12 @@ def test_question_mark_in_a_label_stands_for_a_lost_character():
     assert quoted(annotation)[-1] == (None, ["Tickets cost \ufffd5"])
 
 
+def test_label_in_the_wrong_encoding_keeps_its_offsets():
+    annotation = read(PAN.replace('label="Tickets cost €5"', 'label="Tickets cost â‚¬5"'))
+    assert annotation == read(PAN)
+    assert "its offsets were trusted" in annotation.repairs[0]
+
+
 def test_match_that_is_not_in_the_text_still_counts():
     annotation = read(PAN.replace('label="in a storm" start', 'label="something else entirely" start'))
     assert quoted(annotation)[2] == (3, [])

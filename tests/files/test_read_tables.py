@@ -63,6 +63,11 @@ def test_downloaded_labels_stay_text_in_excel_and_come_back_unchanged():
     assert [scu.label for scu in read("scus.csv", download)] == labels
 
 
+@pytest.mark.parametrize("text", ["€5", "🎉🎉 €5", "™naïve", "Паром", "渡轮"])
+def test_short_utf_8_is_never_taken_for_windows_1252(text):
+    assert read("s.csv", f"topic,system,text\nt,a,{text}")[0].text == text
+
+
 def test_tab_separated_text_may_begin_with_a_quote_mark():
     assert read("s.tsv", 'topic\tsystem\ttext\nt\ta\t"Go," he said.\n')[0].text == '"Go," he said.'
 
@@ -78,6 +83,12 @@ def test_columns_that_are_not_read_are_named():
     note, peer, model = read("s.csv", "topic,system,text,reference,cost\nt,a,x,y,1\n")
     assert note.message.endswith("without the columns cost")
     assert (peer.text, model.text, model.kind) == ("x", "y", "model")
+
+
+def test_source_is_a_document_only_where_it_is_mapped():
+    table = "topic,system,text,source\nt,a,x,The story.\n"
+    assert [type(each).__name__ for each in read("s.csv", table)] == ["Note", "SummaryRecord"]
+    assert read("s.csv", table, source="source")[1].text == "The story."
 
 
 def test_columns_of_other_names_are_mapped():

@@ -83,7 +83,7 @@ class Rows:
     def _check(self, row: Any, values: dict[str, Any]) -> None:
         """The rules that span tables, which the database cannot enforce."""
         owners = [row, *values.values()]
-        topics = {id(each.topic) for each in owners if isinstance(each, models.Model) and hasattr(each, "topic_id")}
+        topics = {id(each.topic) for each in owners if hasattr(each, "topic")}
         if len(topics) > 1:
             raise InputError("it joins rows of different topics.")
         if isinstance(row, Summary) and clean_text(values.get("text", "")) != values.get("text", ""):

@@ -59,7 +59,7 @@ def table(campaign: Campaign, what: str) -> Table:
     if what not in EXPORTS or not EXPORTS[what].function:
         tables = ", ".join(name for name, export in EXPORTS.items() if export.function)
         raise InputError(f"There is no table {what!r}. Choose one of {tables}.")
-    return import_string(EXPORTS[what].function)(campaign)  # type: ignore[no-any-return]
+    return import_string(EXPORTS[what].function)(campaign)
 
 
 def write(campaign: Campaign, what: str, file: IO[bytes]) -> None:

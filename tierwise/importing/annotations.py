@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from annotator.ducview import records
 from annotator.ducview.collection import AnnotationFile, unused_name
@@ -21,10 +20,7 @@ from tierwise.importing.summaries import Summaries
 class _Known:
     row: PeerAnnotation
     matches: Sequence[records.Match]
-
-    @property
-    def is_as_imported(self) -> bool:
-        return self.row.revision == 0 and self.row.user_id is None and self.row.is_finished
+    is_as_imported: bool = True
 
 
 class Annotations:
@@ -36,8 +32,10 @@ class Annotations:
         # Unsaved rows cannot be keys, so these go by identity.
         self._planned: dict[tuple[int, int], list[_Known]] = defaultdict(list)
         matches = stored_matches(plan.stored(PeerAnnotation))
+        edited = plan.edited("annotation")
         for row in plan.stored(PeerAnnotation).order_by("pk"):
-            self._stored[row.pyramid_id, row.summary_id].append(_Known(row, matches[row.pk]))
+            untouched = row.pk not in edited and row.user_id is None and row.is_finished
+            self._stored[row.pyramid_id, row.summary_id].append(_Known(row, matches[row.pk], untouched))
 
     def add_file(self, target: Target, file: AnnotationFile) -> None:
         content = file.annotation
@@ -97,8 +95,9 @@ class Annotations:
             self.plan.keep(PeerAnnotation)
             return
         absent = sorted(scu for scu, present in answers.items() if not present)
-        self.plan.before_adding(partial(_clear, known.row, absent))
-        self.plan.report.updated["peer annotations"] += 1
+        self.plan.revise(known.row, place, "An import changed the answers", absent=absent)
+        self.plan.before_adding(known.row.matches.all().delete)
+        known.is_as_imported = False  # One import revises it once.
         matches = [records.Match(scu, ()) for scu, present in answers.items() if present]
         self._add_matches(known.row, target, matches, "", place)
 
@@ -146,12 +145,6 @@ def _answers(target: Target, rows: list[MatchRecord]) -> dict[int, bool]:
                 "If they are two people's answers, add a column annotator."
             )
     return dict(sorted(answers.items()))
-
-
-def _clear(annotation: PeerAnnotation, absent: list[int]) -> None:
-    if not PeerAnnotation.objects.filter(pk=annotation.pk, revision=0).update(absent=absent):
-        raise InputError(f"Someone changed an annotation of {annotation.topic} just now. Import the files again.")
-    annotation.matches.all().delete()
 
 
 def _units(matches: Sequence[records.Match]) -> Counter[tuple[int | None, tuple[records.Span, ...]]]:

@@ -15,7 +15,7 @@ from corpus.readers.tables.kinds import ColumnMap
 from corpus.readers.tables.rows import UnknownColumns
 from tierwise.archive.format import is_archive
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R")
 
 
 @dataclass

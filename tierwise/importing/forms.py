@@ -7,14 +7,15 @@ from django import forms
 from django.forms import BoundField
 
 from corpus.readers import limits
-from corpus.readers.tables.kinds import COLUMNS, KINDS, REFERENCE, ColumnMap, fold
+from corpus.readers.tables.kinds import COLUMNS, KINDS, REFERENCE, SOURCE, ColumnMap, fold
 
-_OURS = list(dict.fromkeys([*KINDS["summaries"].columns, REFERENCE, *sorted(COLUMNS)]))
+_OURS = list(dict.fromkeys([*KINDS["summaries"].columns, REFERENCE, SOURCE, *sorted(COLUMNS)]))
 _USUAL_NAMES = {
     "topic": ["id", "topic_id", "doc_id", "example_id", "instance_id", "idx"],
     "system": ["model", "model_name", "model_id", "system_id", "run", "peer"],
     "text": ["prediction", "output", "decoded", "hypothesis", "candidate", "generated", "response", "summary"],
     REFERENCE: ["references", "gold", "target", "highlights"],
+    SOURCE: ["article", "document", "input"],
     "value": ["score"],
 }
 _MOST_COLUMNS = 50
@@ -25,6 +26,10 @@ class LimitForm(forms.Form):
         required=False, min_value=1, max_value=limits.SUMMARY_CHARACTERS, label="The campaign’s word limit"
     )
     cut = forms.BooleanField(required=False, label="Cut longer peers to the limit")
+
+    def clean(self) -> None:
+        if self.cleaned_data["cut"] and not self.cleaned_data.get("word_limit"):
+            self.add_error("word_limit", "Give the limit to cut them to.")
 
 
 class ColumnsForm(forms.Form):
@@ -52,6 +57,8 @@ class ColumnsForm(forms.Form):
         return [(self[f"column{at}"], "".join(self.example[at : at + 1])) for at in range(len(self.header))]
 
     def clean(self) -> None:
+        # Whoever chooses columns for a table that was left out means to import it.
+        self.cleaned_data["use"] |= bool(self.changed_data) and not self.initial["use"]
         if self.cleaned_data["use"]:
             meanings = [ours for at in range(len(self.header)) if (ours := self.cleaned_data.get(f"column{at}"))]
             if len(set(meanings)) < len(meanings):
@@ -80,7 +87,9 @@ def _guess(header: list[str]) -> dict[str, str]:
     theirs = {fold(name): name for name in header}
     found = {ours: [theirs[name] for name in usual if name in theirs] for ours, usual in _USUAL_NAMES.items()}
     # Beside a column of outputs, one named text is the source.
-    return {ours: names[0] for ours, names in found.items() if names and (ours not in theirs or ours == "text")}
+    return {
+        ours: names[0] for ours, names in found.items() if names and (ours not in theirs or ours in ("text", SOURCE))
+    }
 
 
 def _stem(table: str) -> str:

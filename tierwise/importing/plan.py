@@ -31,6 +31,7 @@ M = TypeVar("M", bound=Model)
 
 PyramidModel: Any = Pyramid.model_summaries.through
 BATCH_ROWS = 2000
+IMPORT_ACTION = "import"
 
 # Each model comes after those that it refers to. Those with a name are counted in the report.
 COUNTED: dict[type[Model], str] = {
@@ -42,13 +43,13 @@ COUNTED: dict[type[Model], str] = {
     SCU: "SCUs",
     Contributor: "",
     Part: "",
-    Change: "",
     PeerAnnotation: "peer annotations",
     Match: "matches",
     MatchPart: "",
     RatingScale: "rating scales",
     Rating: "ratings",
     Score: "scores",
+    Change: "",
 }
 
 
@@ -96,6 +97,25 @@ class Plan:
         elif row.pk:
             self.keep(type(row))
 
+    def revise(self, work: Pyramid | PeerAnnotation | Rating, place: str, description: str, **values: object) -> None:
+        """Change stored work as an edit would: with a new revision and a line of history, and never over another's."""
+
+        def write() -> None:
+            rows = type(work).objects.filter(pk=work.pk, revision=work.revision)
+            if not rows.update(revision=work.revision + 1, **values):
+                raise InputError(f"{place}: someone has just changed this work. Import the files again.")
+
+        self.before_adding(write)
+        owner = {Pyramid: "pyramid", PeerAnnotation: "annotation", Rating: "rating"}[type(work)]
+        change = Change(revision=work.revision + 1, action=IMPORT_ACTION, description=description, **{owner: work})
+        self.add(change, place)
+        self._count(self.report.updated, type(work))
+
+    def edited(self, owner: str) -> set[int]:
+        """The ids of each "annotation" or "rating" that a person has changed."""
+        changes = self.stored(Change, f"{owner}__topic__campaign").exclude(action=IMPORT_ACTION)
+        return set(changes.values_list(owner, flat=True))
+
     def keep(self, model: type[Model]) -> None:
         self._count(self.report.unchanged, model)
 
@@ -112,7 +132,7 @@ class Plan:
         self.campaign.save(update_fields=list(self.settings) if self.campaign.pk else None)
         for write in self._first:
             write()
-        for model in COUNTED:
+        for model in filter(self._new.get, COUNTED):
             model._default_manager.bulk_create(self._new[model], BATCH_ROWS)
         for (model, fields), rows in self._changed.items():
             model._default_manager.bulk_update(rows, fields, batch_size=100)

@@ -14,11 +14,8 @@ from corpus.readers import limits
 from corpus.readers.nist_names import summary_name
 from corpus.readers.records import Note, SCURecord, SummaryRecord
 from tierwise.exporting.stored_work import stored_pyramids
-from tierwise.importing.plan import Plan, PyramidModel
+from tierwise.importing.plan import IMPORT_ACTION, Plan, PyramidModel
 from tierwise.importing.summaries import Summaries
-
-# History has this for a pyramid's import, so that the same files are recognized after it was edited.
-IMPORT_ACTION = "import"
 
 
 @dataclass(eq=False)
@@ -54,6 +51,8 @@ def give_models(plan: Plan, summaries: Summaries) -> None:
     """SCUs from a table may have been imported before their topic's models."""
     models = summaries.models()
     for row in plan.named(Pyramid).filter(model_summaries=None, revision=0, user=None):
+        if models[row.topic_name]:
+            plan.revise(row, row.name, "An import added the models")
         for model in models[row.topic_name]:
             plan.add(PyramidModel(pyramid=row, summary=model), row.name)
 
@@ -145,6 +144,7 @@ class Pyramids:
         row = self.plan.add(Pyramid(topic=self.plan.topic(topic, file), name=name, state=State.FINISHED), file)
         for model in models:
             self.plan.add(PyramidModel(pyramid=row, summary=model), file)
+        # History keeps the content's digest, so that the same files are recognized after the pyramid is edited.
         description = f"Imported from {file.rpartition('/')[2]}"
         history = Change(
             pyramid=row, revision=0, action=IMPORT_ACTION, description=description, after={"content": mark}

@@ -58,7 +58,7 @@ class Report:
             yield from (f"{title}: {line}" for line in _folded(notes))
         if self.over_limit:
             peers = some(f"{system} on {topic} has {words}" for topic, system, words in self.over_limit)
-            advice = "They are cut to it" if self.cut else "Longer summaries score higher; --cut cuts them"
+            advice = "They are cut, unless annotated" if self.cut else "Longer summaries score higher; --cut cuts them"
             yield f"warning: peers over the limit of {self.word_limit} words: {peers}. {advice}."
 
 

@@ -94,15 +94,17 @@ def _plan(campaign: Campaign, batch: Batch, options: Options) -> Plan:
         raise InputError("The campaign has no word limit to cut peers to. Give it one, as in --word-limit 100.")
 
     give_models(plan, summaries)
-    if ducview or batch[records.SCURecord] or batch[records.MatchRecord]:
+    scus = batch[records.SCURecord]
+    matches = batch[records.MatchRecord]
+    if ducview or scus or matches:
         pyramids = Pyramids(plan, summaries)
         annotations = Annotations(plan, summaries, pyramids)
         for files in ducview:
             target = pyramids.add_files(files)
             for file in sorted(files.annotations, key=lambda file: file.file):
                 annotations.add_file(target, file)
-        pyramids.add_table(batch[records.SCURecord])
-        annotations.add_table(batch[records.MatchRecord])
+        pyramids.add_table(scus)
+        annotations.add_table(matches)
         if not campaign.pk and not ducview:
             plan.settings["mode"] = Campaign.Mode.CHECKLIST
 

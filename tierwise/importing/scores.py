@@ -49,17 +49,21 @@ def plan_ratings(plan: Plan, summaries: Summaries, records: list[RatingRecord]) 
         first = answers[record.topic, record.system, record.assessor].setdefault(record.scale, record)
         _refuse_rival(record.place, first.place, record.value != first.value)
     stored = {(row.topic_name, row.system, row.annotator): row for row in plan.named(Rating).filter(user=None)}
+    edited = plan.edited("rating")
     for (topic, system, assessor), given in answers.items():
         place = next(iter(given.values())).place
         values = {scale: record.value for scale, record in given.items()}
-        if row := stored.get((topic, system, assessor)):
-            # An answer that someone has corrected here stays.
-            plan.update(row, place, values=values | row.values if row.revision else row.values | values)
-        else:
+        row = stored.get((topic, system, assessor))
+        if row is None:
             summary = summaries.current.get((topic, system))
             row = Rating(topic=plan.topic(topic, place), system=system, summary=summary, annotator=assessor)
             row.values, row.state = values, State.FINISHED
             plan.add(row, place)
+        # An answer that someone has corrected here stays.
+        elif (merged := values | row.values if row.pk in edited else row.values | values) != row.values:
+            plan.revise(row, place, "An import changed the answers", values=merged)
+        else:
+            plan.keep(Rating)
     for (topic, system, _), row in stored.items():
         if row.summary_id is None and (topic, system) in summaries.current:
             plan.update(row, topic, summary=summaries.current[topic, system])

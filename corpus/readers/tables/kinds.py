@@ -77,7 +77,9 @@ KINDS = {
 }
 # In a table of summaries, a column that holds the topic's model.
 REFERENCE = "reference"
-COLUMNS = {REFERENCE, *(column for kind in KINDS.values() for column in kind.columns)}
+# And one that holds its document. That name often means something else, so it is read only where the user maps it.
+SOURCE = "source"
+COLUMNS = {REFERENCE, SOURCE, *(column for kind in KINDS.values() for column in kind.columns)}
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,7 @@ class ColumnMap:
         mapped = {ours: found[fold(theirs)] for ours, theirs in self.names.items() if fold(theirs) in found}
         if self.complete:
             return mapped
+        found.pop(SOURCE, None)
         return {name: at for name, at in found.items() if name in COLUMNS and at not in mapped.values()} | mapped
 
     def kind(self, header: Sequence[str]) -> Kind | None:

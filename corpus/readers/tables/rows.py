@@ -11,7 +11,7 @@ from corpus.readers.decoding import clean
 from corpus.readers.records import Note, Record, UnknownKind
 from corpus.readers.tables import cells
 from corpus.readers.tables.grids import Grid, Value
-from corpus.readers.tables.kinds import KINDS, REFERENCE, ColumnMap, Kind, fold
+from corpus.readers.tables.kinds import KINDS, REFERENCE, SOURCE, ColumnMap, Kind, fold
 
 T = TypeVar("T")
 
@@ -33,8 +33,9 @@ class UnknownColumns(UnknownKind):
         super().__init__(
             grid.name,
             f"its columns ({shown}) are those of no known table. A table of {nearest.name} also needs "
-            f"{', '.join(missing)}. Rename the columns, or map them, as in --column {missing[0]}=NAME.",
+            f"{', '.join(missing)}.",
         )
+        self.args = (f"{self} Rename the columns, or map them, as in --column {missing[0]}=NAME.",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,8 @@ def read_table(grid: Grid, columns: ColumnMap) -> Iterator[Record]:
     kind = columns.kind(grid.header)
     if kind is None:
         raise UnknownColumns(grid, columns)
-    positions = {name: at for name, at in columns.positions(grid.header).items() if name in (*kind.columns, REFERENCE)}
+    wanted = (*kind.columns, REFERENCE, SOURCE) if kind.name == "summaries" else kind.columns
+    positions = {name: at for name, at in columns.positions(grid.header).items() if name in wanted}
     folded = [fold(name) for name in grid.header]
     for at in positions.values():
         if folded.count(folded[at]) > 1:
@@ -113,6 +115,8 @@ def _summaries(rows: Iterator[_Row], grid: Grid) -> Iterator[Record]:
     for row in rows:
         topic, kind = row.name("topic"), row.parsed("kind", _summary_kind)
         yield records.SummaryRecord(row.place, topic, row.name("system"), row.text("text"), kind)
+        if row.text(SOURCE):
+            yield records.DocumentRecord(row.place, topic, SOURCE, row.text(SOURCE))
         given = row.values.get(REFERENCE)
         references: Sequence[Value] = given if isinstance(given, list) else [given]
         for index, text in enumerate(filter(None, map(_text, references)), 1):
