@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "tierwise.hosting.sizes.refuse_large_requests",
+    "tierwise.hosting.turns.save_in_turn",
     "axes.middleware.AxesMiddleware",
 ]
 

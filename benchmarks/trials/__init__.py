@@ -1,1 +1,1 @@
-"""The whole product under load and faults, through real HTTP on loopback. Each trial exits with 1 if it fails."""
+"""The product under load and faults, through real HTTP on loopback, on Linux. A trial that fails exits with 1."""

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import requests
 
 from benchmarks.trials.site import Site, direct_session
@@ -116,6 +117,10 @@ def at_work(annotators: Sequence[Annotator], every: float = 0) -> Iterator[None]
             over.set()
     for shift in shifts:
         shift.result()
+
+
+def milliseconds(annotators: Sequence[Annotator], percentile: float) -> float:
+    return 1000 * float(np.percentile([each for annotator in annotators for each in annotator.seconds], percentile))
 
 
 def errors_of(annotators: Sequence[Annotator]) -> Counter[str]:

@@ -70,10 +70,6 @@ def jobs() -> list[dict[str, Any]]:
     return [dict(job) for job in Job.objects.order_by("pk").values("pk", "title", "state", "message")]
 
 
-def job_state(pk: int) -> str:
-    return Job.objects.get(pk=pk).state
-
-
 def batch_sizes(campaign_pk: int) -> dict[str, Counter[str]]:
     """Summaries and scores for each copy of the data, which its topics' names start with."""
     sizes: dict[str, Counter[str]] = defaultdict(Counter)

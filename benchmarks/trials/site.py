@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -54,11 +55,11 @@ class Site:
         return server
 
     def call(self, name: str, *arguments: Any) -> Any:
-        """Run a function of `records` in a process that has this site's database."""
+        """Run a function of `records`, or a "module.function" of this package, on this site's database."""
         if not self.inside:
             spawn = multiprocessing.get_context("spawn")
             self.inside = ProcessPoolExecutor(1, spawn, set_up_django, (self.environment,))
-        return self.inside.submit(call_in_records, name, *arguments).result()
+        return self.inside.submit(call_by_name, name, *arguments).result()
 
 
 def set_up_django(environment: dict[str, str]) -> None:
@@ -69,13 +70,12 @@ def set_up_django(environment: dict[str, str]) -> None:
     django.setup()
 
 
-def call_in_records(name: str, *arguments: Any) -> Any:
+def call_by_name(name: str, *arguments: Any) -> Any:
     from django.db import connection
 
-    from benchmarks.trials import records
-
+    module, _, function = name.rpartition(".")
     try:
-        return getattr(records, name)(*arguments)
+        return getattr(import_module(f"benchmarks.trials.{module or 'records'}"), function)(*arguments)
     finally:
         connection.close()
 
@@ -107,9 +107,12 @@ class Server:
         self.process.wait(60)
 
     def worker_pid(self) -> int | None:
-        """Linux only."""
         found = subprocess.run(["pgrep", "-P", str(self.process.pid), "-f", "spawn_main"], capture_output=True)
         return int(found.stdout.split()[0]) if found.stdout else None
+
+    def processor_seconds(self) -> float:
+        threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
     def peak_megabytes(self) -> float:
         return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[0]) / 1024
@@ -126,10 +129,10 @@ def free_port() -> int:
         return listener.getsockname()[1]
 
 
-def wait_for(look: Callable[[], T | None], what: str, seconds: float = 120) -> T:
+def wait_for(look: Callable[[], T | None], what: str, seconds: float = 120, pause: float = 0.1) -> T:
     deadline = time.monotonic() + seconds
     while not (found := look()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {seconds} s for {what}.")
-        time.sleep(0.1)
+        time.sleep(pause)
     return found
