@@ -8,6 +8,7 @@ from typing import Any
 
 from django.apps import apps
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test import Client
 
@@ -18,6 +19,7 @@ from benchmarks.trials.people import Desk, Ledger
 from corpus.models import Campaign, Job, Role, Summary
 from scoring.models import Score
 from tierwise import demo
+from tierwise.exporting import catalog
 
 
 def session_of(user: User) -> str:
@@ -28,6 +30,11 @@ def session_of(user: User) -> str:
 
 def owner_session() -> str:
     return session_of(User.objects.get_or_create(username="owner", is_superuser=True, is_staff=True)[0])
+
+
+def log_everyone_out() -> None:
+    Session.objects.all().delete()
+    connection.cursor().execute("VACUUM")
 
 
 def load_demo() -> int:
@@ -93,3 +100,22 @@ def digests() -> dict[str, str]:
     rows = {model._meta.label: list(model._base_manager.order_by("pk").values()) for model in models}
     texts = {label: json.dumps(table, sort_keys=True, default=str) for label, table in rows.items() if table}
     return {label: hashlib.sha256(text.encode()).hexdigest() for label, text in texts.items()}
+
+
+def contents() -> dict[str, Any]:
+    """The demo's tables as they export, and how many rows of work are behind them."""
+    campaign = Campaign.objects.get()
+    names = ("topics", "documents", "summaries", "scus", "matches", "pyramid", "scores")
+    tables = {name: catalog.table(campaign, name) for name in names}
+    models = [*apps.get_app_config("annotator").get_models(), Summary, Score]
+    return {
+        "rows": {model._meta.label: model._base_manager.count() for model in models},
+        "tables": {
+            name: [dict(zip(table.columns, map(as_text, row), strict=True)) for row in table.rows]
+            for name, table in tables.items()
+        },
+    }
+
+
+def as_text(cell: object) -> str:
+    return f"{cell:.6f}" if isinstance(cell, float) else str(cell)

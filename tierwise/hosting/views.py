@@ -56,6 +56,6 @@ def too_large(request: HttpRequest, limit: int) -> HttpResponse:
 def problem(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
     """A page for a person, and JSON for a script."""
     if "text/html" not in request.headers.get("Accept", ""):
-        return JsonResponse({"error": message}, status=status)
+        return JsonResponse({"detail" if request.path.startswith("/api/") else "error": message}, status=status)
     context = {"title": title, "message": message, "was_saving": request.method == "POST"}
     return HttpResponse(render_to_string("hosting/problem.html", context), status=status)
