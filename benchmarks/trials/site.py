@@ -19,11 +19,13 @@ import requests
 
 T = TypeVar("T")
 COMMAND = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+# Without bytecode, each of the many processes would compile Django anew.
+NOT_INHERITED = ("TIERWISE_", "DJANGO_", "DATABASE_", "PYTHONDONTWRITEBYTECODE")
 
 
 class Site:
     def __init__(self, home: Path, **variables: str) -> None:
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("TIERWISE_", "DJANGO_", "DATABASE_"))}
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(NOT_INHERITED)}
         self.home = home
         self.environment = inherited | {"TIERWISE_HOME": str(home), "OPENBLAS_NUM_THREADS": "1"} | variables
         self.servers: list[Server] = []

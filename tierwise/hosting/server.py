@@ -12,6 +12,7 @@ from django.urls import reverse
 from waitress import create_server
 
 from corpus.errors import InputError
+from corpus.readers.limits import MEGABYTE
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -40,6 +41,9 @@ def create(listener: socket.socket) -> Any:
         # On SQLite, saves wait behind an import, and must leave threads for the pages.
         # On PostgreSQL, each thread takes one of the database's 100 connections.
         threads=48 if connection.vendor == "sqlite" else 8,
+        # Only what is larger passes through a temporary file, so a full disk can be reported, and tables downloaded.
+        inbuf_overflow=8 * MEGABYTE,
+        outbuf_overflow=32 * MEGABYTE,
         connection_limit=900,
         asyncore_use_poll=True,
         ident="Tierwise",
