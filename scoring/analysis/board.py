@@ -43,6 +43,12 @@ class Board:
         return sorted({topic.set for topic in self.topics} - {"", ALL_SETS}, key=natural_key)
 
     @property
+    def covering_sets(self) -> list[str]:
+        """Each set, and all of them together if that is the only way to cover every topic."""
+        sets = self.sets
+        return sets if all(topic.set in sets for topic in self.topics) else [*sets, ALL_SETS]
+
+    @property
     def is_writer(self) -> np.ndarray:
         return np.array([system in self.writers for system in self.systems], dtype=bool)
 

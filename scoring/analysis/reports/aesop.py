@@ -29,7 +29,7 @@ def report(asked: Asked) -> Report:
     rows: dict[str, list[list[Entry]]] = {judgement: [] for judgement in judgements}
     data: list[tuple[Cell, ...]] = []
     estimates: list[Estimate] = []
-    for peers, topic_set in product(_TRACKS, whole.sets or [ALL_SETS]):
+    for peers, topic_set in product(_TRACKS, whole.covering_sets):
         board = whole.in_set(topic_set) if peers == "all" else whole.in_set(topic_set).without_writers()
         pairs = _pairs(board, peers, judgements, metrics)
         found = method.correlate(board, list(pairs.values()))

@@ -11,7 +11,7 @@ from scoring.analysis.exhibits import BLANK, NO_NUMBER, Entry, Exhibit, Sheet, l
 def against_best(whole: Board, systems: Sequence[str], metrics: Sequence[str], omissions: str) -> Exhibit:
     rows = []
     data: list[tuple[Cell, ...]] = []
-    for topic_set in whole.sets or [ALL_SETS]:
+    for topic_set in whole.covering_sets:
         board = whole.in_set(topic_set)
         for metric in (metric for metric in metrics if metric in board.scores):
             ranked, estimates = board.scored(metric), board.estimates(metric)
