@@ -1,0 +1,66 @@
+"""Who may use each route of a blind campaign. A new route fails the tests until it is listed here."""
+
+from typing import NamedTuple
+
+# The annotator owns the work in the address. The colleague is an annotator too.
+NOBODY = frozenset()
+MANAGERS = frozenset({"manager"})
+READERS = MANAGERS | {"viewer"}
+WORKERS = MANAGERS | {"annotator", "colleague"}
+MEMBERS = READERS | WORKERS
+ACCOUNTS = MEMBERS | {"outsider"}
+ANYONE = ACCOUNTS | {"visitor"}
+OWNER = frozenset({"annotator"})
+
+
+class Rule(NamedTuple):
+    """Who may GET, and who may use the other methods. With `write` None, the route only ever reads."""
+
+    read: frozenset
+    write: frozenset | None = None
+
+
+_BY_RULE = {
+    Rule(ANYONE): "health api-schema",
+    Rule(ANYONE, ANYONE): "login set-up join reset-password",
+    Rule(NOBODY, ANYONE): "logout",
+    Rule(NOBODY, NOBODY): "admin",
+    Rule(ACCOUNTS): "home api-docs",
+    Rule(ACCOUNTS, ACCOUNTS): "new-campaign change-password tokens api-campaigns-list",
+    Rule(NOBODY, OWNER): "revoke-token",
+    Rule(MEMBERS): "campaign guidelines api-scus-list",
+    # Lists hold only one's own work. The colleague may read the pyramid because they annotate against it.
+    Rule(MEMBERS, MANAGERS): "api-campaigns-detail api-pyramids-list api-pyramids-detail api-annotations-list",
+    Rule(WORKERS): "queue continue",
+    Rule(READERS | OWNER): """
+        pyramid pyramid-help pyramid-problems pyramid-topic pyramid-guidelines pyramid-history after-pyramid
+        annotation annotation-help annotation-topic annotation-guidelines annotation-history after-annotation
+        api-pyramids-history api-annotations-history
+    """,
+    Rule(NOBODY, MANAGERS | OWNER): "pyramid-actions annotation-actions api-pyramids-edits api-annotations-edits",
+    Rule(READERS | OWNER, MANAGERS | OWNER): "rating",
+    Rule(READERS | OWNER, OWNER): "trial",
+    Rule(READERS | OWNER, MANAGERS): "api-annotations-detail",
+    Rule(READERS): """
+        topic scores summary live-score ratings agreement estimates task-results summarizer-run exports export
+        leaderboard compare all-pairs correlations aesop scatter stability missed topic-analysis wordings
+        api-scores-list api-metrics-list api-exports-detail
+    """,
+    Rule(READERS, MANAGERS): """
+        adjudicate api-topics-list api-topics-detail api-documents-list api-documents-detail
+        api-summaries-list api-summaries-detail
+    """,
+    Rule(MANAGERS): "board help-effect jobs job task-marking import-sample api-jobs-list api-jobs-detail",
+    Rule(MANAGERS, MANAGERS): """
+        settings delete-campaign edit-guidelines cut-peers new-topic edit-topic delete-topic
+        new-summary correct-summary delete-summary new-document delete-document delete-pyramid delete-annotation
+        members hand-out workload scales new-scale edit-scale delete-scale
+        new-task task edit-task delete-task task-questions evaluate summarizers import import-report
+    """,
+    Rule(NOBODY, MANAGERS): """
+        change-role remove-member issue-reset withdraw-invitation start-pyramid start-annotation choose-pyramid
+        cancel-job take-part task-narratives mark-answer remove-scores estimate hand-out-sample
+        api-evaluations-list api-runs-list api-imports-list api-jobs-cancel
+    """,
+}
+RULES = {name: rule for rule, names in _BY_RULE.items() for name in names.split()}
