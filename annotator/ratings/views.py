@@ -1,22 +1,21 @@
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from annotator.access import visible
+from annotator.access import may_edit, visible
 from annotator.edits import Command, perform
 from annotator.models import Rating
 from annotator.ratings.actions import RATING
 from annotator.team.autosave import AutosavedForm, respond
+from annotator.team.paging import page_of
 from annotator.team.queue import place_in_queue
 from corpus.access import Right, requires, user_of
 from corpus.models import Campaign, Summary
-
-ROWS_A_PAGE = 100
 
 
 @requires(Right.VISIT)
@@ -43,6 +42,8 @@ def rating(request: HttpRequest, campaign: Campaign, rating: int) -> HttpRespons
 
 
 def save(request: HttpRequest, campaign: Campaign, row: Rating) -> HttpResponse:
+    if not may_edit(row, campaign, user_of(request)):
+        raise PermissionDenied("This is someone else’s rating.")
     form = AutosavedForm(request.POST)
     scales = {f"scale-{scale.metric}": scale for scale in campaign.scales.all()}
     for name, scale in scales.items():
@@ -70,7 +71,7 @@ def ratings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     topics = campaign.topics.filter(pk__in=rows.values("topic"))
     topic = next((one for one in topics if one.name == request.GET.get("topic")), None)
     rows = (rows.filter(topic=topic) if topic else rows).order_by("topic__name", "system", "pk")
-    page, scales = Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page")), list(campaign.scales.all())
+    page, scales = page_of(request, rows), list(campaign.scales.all())
     context = {
         "campaign": campaign,
         "topics": topics,

@@ -19,11 +19,13 @@ class Progress:
     finished: int = 0
     total: int = 0
     seconds: float = 0
+    seconds_on_finished: float = 0
 
     def add(self, other: "Progress") -> None:
         self.finished += other.finished
         self.total += other.total
         self.seconds += other.seconds
+        self.seconds_on_finished += other.seconds_on_finished
 
 
 @dataclass
@@ -53,15 +55,16 @@ class PersonRow(Row):
     user_id: int | None
     can_work: bool = False
     last_active: datetime | None = None
+    seconds_adjudicating: float = 0
 
     @property
     def seconds(self) -> float:
-        return sum(progress.seconds for progress in self.work.values())
+        return self.seconds_adjudicating + sum(progress.seconds for progress in self.work.values())
 
     @property
     def seconds_a_peer(self) -> float | None:
         peers = self.work["annotation"]
-        return peers.seconds / peers.finished if peers.finished and peers.seconds else None
+        return peers.seconds_on_finished / peers.finished if peers.seconds_on_finished else None
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,10 @@ def board_of(campaign: Campaign) -> Board:
         done = Q(pk__in=Trial.over().values("pk")) if kind == "trial" else Q(state=State.FINISHED)
         counted = rows.filter(topic__campaign=campaign).values_list("topic_id", "user_id", "annotator")
         for topic, user_id, name, *figures in counted.annotate(
-            finished=Count("pk", filter=done), total=Count("pk"), time=Sum("seconds")
+            finished=Count("pk", filter=done),
+            total=Count("pk"),
+            time=Sum("seconds"),
+            spent=Sum("seconds", filter=done, default=0),
         ):
             person = people.setdefault(user_id or name, PersonRow(name=name, user_id=user_id))
             # Nothing is locked, so the topic may be newer than the rows.
@@ -88,9 +94,12 @@ def board_of(campaign: Campaign) -> Board:
                 row.work[kind].add(Progress(*figures))
             if name and topic in topics:
                 topics[topic].people.add(name)
-    for user_id, moment in last_active(campaign).items():
-        if user_id in people:
-            people[user_id].last_active = moment
+    adjudications = PeerAnnotation.objects.filter(topic__campaign=campaign, is_adjudication=True)
+    adjudicating, moments = dict(adjudications.values_list("user_id").annotate(Sum("seconds"))), last_active(campaign)
+    for person in people.values():
+        if person.user_id:
+            person.seconds_adjudicating = adjudicating.get(person.user_id, 0)
+            person.last_active = moments.get(person.user_id)
     return Board(
         sorted(topics.values(), key=lambda row: natural_key(row.topic.name)),
         sorted(people.values(), key=lambda row: (row.user_id is None, natural_key(row.name))),

@@ -36,11 +36,15 @@ _USUAL_DETAILS = {
 class Entry(NamedTuple):
     kind: str
     pk: int
-    url: str
+    campaign_id: int
     state: str
     to_review: bool
     on_hold: bool
     """Its pyramid is being changed."""
+
+    @property
+    def url(self) -> str:
+        return reverse(self.kind, args=[self.campaign_id, self.pk])
 
     @property
     def is_due(self) -> bool:
@@ -95,7 +99,7 @@ def batches_of(campaign: Campaign, user: User) -> list[Batch]:
         own = rows.filter(topic__campaign=campaign, user=user).annotate(**details).order_by("position", "pk")
         entries = defaultdict(list)
         for pk, state, batch, name, title, *flags in own.values_list("pk", "state", *details):
-            entries[batch, name, title].append(Entry(kind, pk, reverse(kind, args=[campaign.pk, pk]), state, *flags))
+            entries[batch, name, title].append(Entry(kind, pk, campaign.pk, state, *flags))
         batches += [Batch(kind, *about, found) for about, found in entries.items()]
     return batches
 

@@ -14,6 +14,7 @@ from annotator.models import Work
 from annotator.team.board import board_of
 from annotator.team.forms import FORMS
 from annotator.team.handing_out import frozen_pyramids, take_back, workers
+from annotator.team.paging import page_of
 from annotator.team.queue import ACTIVITIES, Batch, batches_of, next_entry
 from corpus.access import Right, requires, user_of
 from corpus.models import Campaign
@@ -22,13 +23,13 @@ from corpus.views.pages import posted
 
 @requires(Right.WORK)
 def queue(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    return render(request, "team/queue.html", queue_context(campaign, batches_of(campaign, user_of(request))))
+    return render(request, "team/queue.html", queue_context(request, campaign, batches_of(campaign, user_of(request))))
 
 
-def queue_context(campaign: Campaign, batches: list[Batch]) -> dict[str, Any]:
+def queue_context(request: HttpRequest, campaign: Campaign, batches: list[Batch]) -> dict[str, Any]:
     return {
         "campaign": campaign,
-        "batches": sorted(batches, key=lambda batch: batch.next is None),
+        "page": page_of(request, sorted(batches, key=lambda batch: batch.next is None)),
         "next": next_entry(batches),
         "total": sum(len(batch.entries) for batch in batches),
         "finished": sum(batch.finished for batch in batches),
@@ -82,12 +83,15 @@ def nothing_new(chosen: dict[str, Any]) -> str:
 
 @requires(Right.MANAGE)
 def board(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    return render(request, "team/board.html", {"campaign": campaign, "board": board_of(campaign)})
+    found = board_of(campaign)
+    return render(
+        request, "team/board.html", {"campaign": campaign, "board": found, "page": page_of(request, found.topics)}
+    )
 
 
 class TakeBackForm(forms.Form):
     kind = forms.ChoiceField(choices=list(ACTIVITIES.items()), required=False)
-    batch = forms.IntegerField(required=False)
+    batch = forms.IntegerField(required=False, min_value=0, max_value=2**63 - 1)
 
 
 @requires(Right.MANAGE)
@@ -104,5 +108,5 @@ def workload(request: HttpRequest, campaign: Campaign, person: int) -> HttpRespo
         return (
             redirect("board", campaign.pk) if not form.cleaned_data["kind"] or not can_work else redirect(request.path)
         )
-    context = queue_context(campaign, batches) | {"person": user, "can_work": can_work}
+    context = queue_context(request, campaign, batches) | {"person": user, "can_work": can_work}
     return render(request, "team/workload.html", context)

@@ -67,9 +67,7 @@ def adjudicate(request: HttpRequest, campaign: Campaign, first: int, second: int
         except InputError as error:
             messages.error(request, str(error))
         else:
-            messages.success(
-                request, f"Saved the adjudication of {one.summary}. It now counts, and both originals stay."
-            )
+            messages.success(request, "Saved the adjudication. It now counts, and both originals stay.")
             return to_next_case(campaign)
     elif form.is_bound:
         messages.error(request, "The form was incomplete, and nothing was saved. Check your choices and save again.")

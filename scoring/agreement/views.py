@@ -1,14 +1,12 @@
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from annotator.team.paging import page_of
 from corpus.access import Right, requires
 from corpus.models import Campaign
 from scoring.agreement.adjudication import cases
 from scoring.agreement.decisions import all_decisions
 from scoring.agreement.table import overall, pairs
-
-ROWS_A_PAGE = 50
 
 
 @requires(Right.READ)
@@ -26,7 +24,7 @@ def agreement(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "overall": overall(shown),
         "by_topic": by_topic,
         "pairs": pairs(shown, by_topic),
-        "cases": Paginator(peers, ROWS_A_PAGE).get_page(request.GET.get("page")),
+        "cases": page_of(request, peers),
         "open_cases": [case for case in peers if case.is_open],
     }
     return render(request, "agreement/overview.html", context)

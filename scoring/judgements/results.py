@@ -32,7 +32,7 @@ class Measure:
     places: int
 
 
-ACCURACY = Measure("accuracy", "Accuracy", "The share of right answers, where no answer is a wrong one.", 2)
+ACCURACY = Measure("accuracy", "Accuracy", "The share of right answers, counting a missing answer as wrong.", 2)
 SECONDS = Measure("seconds", "Seconds", "The time until the answers were handed in, or the limit if they were not.", 1)
 
 

@@ -23,39 +23,41 @@ class Rule(NamedTuple):
 _BY_RULE = {
     Rule(ANYONE): "health api-schema",
     Rule(ANYONE, ANYONE): "login set-up join reset-password",
-    Rule(NOBODY, ANYONE): "logout",
+    Rule(NOBODY, ACCOUNTS): "logout",
     Rule(NOBODY, NOBODY): "admin",
     Rule(ACCOUNTS): "home api-docs",
     Rule(ACCOUNTS, ACCOUNTS): "new-campaign change-password tokens api-campaigns-list",
     Rule(NOBODY, OWNER): "revoke-token",
-    Rule(MEMBERS): "campaign guidelines api-scus-list",
-    # Lists hold only one's own work. The colleague may read the pyramid because they annotate against it.
-    Rule(MEMBERS, MANAGERS): "api-campaigns-detail api-pyramids-list api-pyramids-detail api-annotations-list",
+    # The colleague may read the pyramid, since they annotate against it.
+    Rule(MEMBERS): "campaign guidelines api-scus-list api-pyramids-detail",
+    # Lists hold only one's own work.
+    Rule(MEMBERS, MANAGERS): "api-campaigns-detail api-pyramids-list api-annotations-list",
     Rule(WORKERS): "queue continue",
     Rule(READERS | OWNER): """
-        pyramid pyramid-help pyramid-problems pyramid-topic pyramid-guidelines pyramid-history after-pyramid
-        annotation annotation-help annotation-topic annotation-guidelines annotation-history after-annotation
-        api-pyramids-history api-annotations-history
+        pyramid pyramid-help pyramid-problems pyramid-topic pyramid-guidelines pyramid-history
+        annotation annotation-help annotation-topic annotation-guidelines annotation-history
+        api-pyramids-history api-annotations-history api-annotations-detail
     """,
     Rule(NOBODY, MANAGERS | OWNER): "pyramid-actions annotation-actions api-pyramids-edits api-annotations-edits",
     Rule(READERS | OWNER, MANAGERS | OWNER): "rating",
     Rule(READERS | OWNER, OWNER): "trial",
-    Rule(READERS | OWNER, MANAGERS): "api-annotations-detail",
+    Rule(NOBODY, READERS | OWNER): "after-pyramid after-annotation",
     Rule(READERS): """
         topic scores summary live-score ratings agreement estimates task-results summarizer-run exports export
         leaderboard compare all-pairs correlations aesop scatter stability missed topic-analysis wordings
-        api-scores-list api-metrics-list api-exports-detail
+        api-summaries-detail api-scores-list api-metrics-list api-exports-detail
     """,
     Rule(READERS, MANAGERS): """
         adjudicate api-topics-list api-topics-detail api-documents-list api-documents-detail
-        api-summaries-list api-summaries-detail
+        api-summaries-list
     """,
     Rule(MANAGERS): "board help-effect jobs job task-marking import-sample api-jobs-list api-jobs-detail",
     Rule(MANAGERS, MANAGERS): """
         settings delete-campaign edit-guidelines cut-peers new-topic edit-topic delete-topic
         new-summary correct-summary delete-summary new-document delete-document delete-pyramid delete-annotation
         members hand-out workload scales new-scale edit-scale delete-scale
-        new-task task edit-task delete-task task-questions evaluate summarizers import import-report
+        new-task task edit-task delete-task task-questions
+        evaluate summarizers delete-summarizer-run import import-report
     """,
     Rule(NOBODY, MANAGERS): """
         change-role remove-member issue-reset withdraw-invitation start-pyramid start-annotation choose-pyramid

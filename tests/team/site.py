@@ -70,6 +70,9 @@ def furnish(campaign, manager, annotator, colleague):
     run_summarizer(campaign, jobs.no_progress, "lead", name="secret-run")
     topic.scores.create(system="secret-alpha", metric="judge", value=0.271828, is_imported=True)
     Token.issue(annotator, "script")
+    upload = Upload.keep(campaign, [("peers.csv", b"topic,system,text\nX0001-A,secret-new,A text.\n")])
+    job = jobs.start(campaign, manager, "Check", "tierwise.importing.job.import_upload", upload=upload.pk, dry_run=True)
+    jobs.run_waiting()
     links = owner_link(), invitation_link(campaign, manager, Role.VIEWER), reset_link(campaign, manager, colleague)
     rows = {
         "campaign": campaign,
@@ -83,14 +86,14 @@ def furnish(campaign, manager, annotator, colleague):
         "task": task,
         "answer": over.answers.get(),
         "run": Run.objects.get(),
-        "jobs": jobs.start(campaign, manager, "Score secret-alpha", "scoring.evaluation.running.evaluate"),
-        "upload": Upload.keep(campaign, [("peers.csv", b"topic,system,text\nX0001-A,secret-new,A text.\n")]),
+        "jobs": job,
+        "upload": upload,
         **dict.fromkeys(["topic", "topics"], topic),
         **dict.fromkeys(["document", "documents"], document),
         **dict.fromkeys(["summary", "summaries"], first.summary),
         **dict.fromkeys(["pyramid", "pyramids"], pyramid),
         **dict.fromkeys(["annotation", "annotations"], first),
-        **dict.fromkeys(["rating", "ratings"], rating),
+        "rating": rating,
         "trial": trial,
     }
     tokens = dict(link.strip("/").split("/") for link in links)

@@ -55,13 +55,13 @@ def crawl(client, addresses):
 
 def test_nothing_that_a_blind_annotator_can_fetch_holds_a_secret(rows, annotator, client_of):
     others = [{"annotation": rows["second"], "annotations": rows["second"]}, *({"what": what} for what in EXPORTS)]
-    # The schema and its page are the same for every site, and their examples are not this campaign's.
-    about_data = [route for route in routes() if route.name not in ("api-schema", "api-docs", "admin")]
+    # The API's reference is the same on every site, and slow to make.
+    about_data = [route for route in routes() if route.name not in ("api-schema", "api-docs")]
     addresses = {route.address(rows) + query for route in about_data for query in QUERIES}
     addresses |= {route.address(rows | other) for route in about_data for other in others}
     fetched = list(crawl(client_of(annotator), addresses))
     assert sum("Tickets cost" in text for _, text in fetched) >= 3
-    assert {leak for leak in leaks(fetched) if not leak[1].startswith(("/api/v1/schema", "/api/v1/?"))} == set()
+    assert leaks(fetched) == set()
 
 
 def test_the_search_finds_each_secret_where_it_is_not_hidden(rows, annotator, client_of):

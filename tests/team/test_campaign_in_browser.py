@@ -66,6 +66,7 @@ def annotate_queue(page, matches):
     page.goto("/")
     follow(page, "Continue")
     for _ in PEERS:
+        page.wait_for_load_state()
         text = hands.text_of(page).inner_text()
         assert "secret" not in page.content() + page.url
         for words, label in matches.items():

@@ -48,7 +48,10 @@ def test_a_rating_survives_a_reload_and_needs_no_mouse(rater):
     expect(rater.get_by_role("group", name="Overall").get_by_label("7")).to_be_checked()
     rater.keyboard.type("0\n")
     expect(rater.locator(".judging-head")).to_contain_text("Summary 2 of 2")
-    assert (first_rating().values, first_rating().is_finished) == ({"overall-responsiveness": 7, "readability": 10}, True)
+    assert (first_rating().values, first_rating().is_finished) == (
+        {"overall-responsiveness": 7, "readability": 10},
+        True,
+    )
     assert "secret" not in rater.content()
 
 

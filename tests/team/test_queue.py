@@ -50,10 +50,11 @@ def test_the_board_counts_by_topic_and_by_person(campaign, topic, annotator, thr
     Summary.put(topic, "secret-late", "Nobody has this.")
     ferry.act(three[0], annotator, "finish")
     PeerAnnotation.objects.filter(pk=three[0].pk).update(seconds=90)
+    PeerAnnotation.objects.filter(pk=three[1].pk).update(seconds=10)
     board = board_of(campaign)
     anna, maria = board.people
-    assert (board.topics[0].work["annotation"], board.topics[0].waiting) == (Progress(1, 3, 90), 1)
-    assert (anna.name, anna.seconds, anna.seconds_a_peer) == ("anna", 90, 90)
+    assert (board.topics[0].work["annotation"], board.topics[0].waiting) == (Progress(1, 3, 100, 90), 1)
+    assert (anna.name, anna.seconds, anna.seconds_a_peer) == ("anna", 100, 90)
     assert anna.last_active == three[0].changes.get().at
     assert maria.work["pyramid"] == Progress(1, 1, 0)
 

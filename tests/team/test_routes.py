@@ -11,6 +11,8 @@ from tests.team.route_rules import ANYONE, RULES
 from tests.team.site import furnish, routes
 
 WRITE = re.compile(r'(INSERT( OR IGNORE)? INTO|UPDATE|DELETE FROM) "(?!cache"|django_session")')
+# Well-formed, or the routes that edit would refuse it before they looked at whose work it is.
+COMMAND = '{"action": "undo", "revision": 0}'
 
 
 @pytest.fixture
@@ -28,7 +30,7 @@ def attempt(client, method, address):
     """Whether the request was let in, and whether it wrote. Nothing that it did lasts."""
     cookies = client.cookies.output(header="")
     with transaction.atomic(), CaptureQueriesContext(connection) as queries:
-        response = client.generic(method, address)
+        response = client.generic(method, address, "" if method == "GET" else COMMAND, "application/json")
         wrote = any(WRITE.match(query["sql"]) for query in queries)
         transaction.set_rollback(True)
     client.cookies.load(cookies)
@@ -64,7 +66,7 @@ def test_every_route_keeps_its_rule(people, rows, client_of, who):
         if route.name in RULES
         for fault in faults(client, who, route, route.address(rows))
     ]
-    assert found == []
+    assert not found, "\n".join(found)
 
 
 def test_managing_one_campaign_opens_no_row_of_another(rows, outsider, client_of):
@@ -79,4 +81,4 @@ def test_managing_one_campaign_opens_no_row_of_another(rows, outsider, client_of
         if attempt(client, method, route.address(rows | {"campaign": own.pk}))[0]
     ]
     assert with_a_row
-    assert let_in == []
+    assert not let_in, "\n".join(let_in)

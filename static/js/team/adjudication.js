@@ -47,7 +47,9 @@ function showNextOpen() {
   show(any < 0 ? at : any);
 }
 
-form.addEventListener("change", () => {
+// Not "change", which would stay silent when a choice is confirmed as it stands.
+form.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLInputElement)) return;
   unsaved = true;
   showNextOpen();
 });
