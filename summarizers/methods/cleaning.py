@@ -24,6 +24,7 @@ _CLUTTER = re.compile(
     |on\ the\ (?:net|web):|optional\ (?:trim|add)|story\ can\ end\ here|all\ rights\ reserved|newsbrief|e-?mail:
     |can\ be\ reached\ (?:at|by))
     |^\W*(?:eds?|editors?|editor's\ note|attn|note|photos?|graphics?|col\ \d)\s?:
+    |^[\d,]+\ words\b|^(?:text\ of|(?:the\ )?following\ (?:is|are))\b
     |^\([^()]*\)\W*$""",
     re.VERBOSE | re.IGNORECASE,
 )

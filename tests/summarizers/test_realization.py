@@ -106,6 +106,11 @@ def test_a_title_is_not_added_to_another():
     assert rewritten(*texts) == [texts[0], "Varga left, and Varga wept."]
 
 
+def test_someone_whom_the_sentence_describes_gets_no_title():
+    first = rewritten("Varga, the town's lawyer, sued.", "Mayor Ines Varga left.")[0]
+    assert first == "Ines Varga, the town's lawyer, sued."
+
+
 def test_a_company_is_no_person():
     texts = ["Ships sail to Norway every day.", "Air Norway said that it would fly there."]
     assert rewritten(*texts) == texts

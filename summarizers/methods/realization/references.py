@@ -16,10 +16,19 @@ def with_references(sentences: Sequence[Sentence]) -> list[Sentence]:
             person = mention.person
             # A full name that could not be rewritten, as in a quotation, has introduced its bearer too.
             known = person in introduced or any(person.full_name in earlier.text for earlier in rewritten)
-            edits += _renaming(sentence, mention, person.surname if known else person.introduction)
+            edits += _renaming(sentence, mention, person.surname if known else _introduction(sentence, mention))
             introduced.add(person)
         rewritten.append(sentence.edited(edits))
     return rewritten
+
+
+def _introduction(sentence: Sentence, mention: Mention) -> str:
+    """No title is added to someone whom the sentence itself describes, since it may mean another post."""
+    person = mention.person
+    described = sentence.source.startswith((", the ", ", a ", ", an "), mention.end)
+    appositive_kept = not any(edit.start == mention.end for edit in sentence.edits)
+    titled = sentence.source[mention.start : mention.end] == person.introduction
+    return person.full_name if described and appositive_kept and not titled else person.introduction
 
 
 def _renaming(sentence: Sentence, mention: Mention, name: str) -> list[Edit]:
