@@ -18,7 +18,9 @@ from corpus.text.sentences import sentence_spans
 
 
 def work_for(request: HttpRequest, campaign: Campaign, rows: QuerySet[W], pk: int) -> W:
-    return get_object_or_404(visible(rows.select_related("topic"), campaign, user_of(request)), pk=pk)
+    work = get_object_or_404(visible(rows.select_related("topic"), campaign, user_of(request)), pk=pk)
+    work.topic.campaign = campaign
+    return work
 
 
 def steps(work: Work) -> dict[str, Any]:
