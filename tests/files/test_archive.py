@@ -84,7 +84,7 @@ def test_version_1_can_still_be_read(campaign):
     ("old", "new", "message"),
     [
         ('"version": 1', '"version": 2', "Upgrade Tierwise"),
-        ('"section": "end"', '"section": "topic", "user": 1', "does not know 'user'"),
+        ('"section": "topic"', '"section": "topic", "user": 1', "does not know 'user'"),
         ('"rows": ', '"rows": 1', "lines are missing"),
         ('"start": 2, "end": 16', '"start": 2, "end": 999', "not inside the summary"),
         ('"scu": 3, "origin"', '"scu": 99, "origin"', "its scu is not in the lines above"),

@@ -42,7 +42,7 @@ class Rows:
         section = _SECTIONS.get(str(line.get("section")))
         unknown = line.keys() - {"section", "id", *section.fields} if section else [line.get("section")]
         if section is None or unknown:
-            raise InputError(f"this Tierwise does not know {str(next(iter(unknown)))[:40]!r}. Upgrade Tierwise.")
+            raise InputError(f"this Tierwise does not know {str(min(unknown, key=str))[:40]!r}. Upgrade Tierwise.")
         rows = self.by_model[section.model]
         if not isinstance(line.get("id"), int) or line["id"] in rows:
             raise InputError(f"each {section.name} needs an id of its own.")
