@@ -15,6 +15,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance, statu
 from corpus import jobs
 from corpus.models import Token
 
+# For each operation. Set it higher for a thorough run.
 EXAMPLES = int(os.environ.get("API_EXAMPLES", "3"))
 
 

@@ -3,8 +3,9 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework import mixins, serializers
+from rest_framework import serializers
 from rest_framework.permissions import SAFE_METHODS
+from rest_framework.viewsets import ModelViewSet
 
 from corpus.access import Right, campaign_for, campaigns_of
 from corpus.models import Campaign, Role
@@ -31,14 +32,7 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
     partial_update=extend_schema(summary="Change a campaign's settings"),
     destroy=extend_schema(summary="Delete a campaign", parameters=[CONFIRM]),
 )
-class Campaigns(
-    mixins.ListModelMixin,
-    mixins.CreateModelMixin,
-    mixins.RetrieveModelMixin,
-    mixins.UpdateModelMixin,
-    mixins.DestroyModelMixin,
-    View,
-):
+class Campaigns(View, ModelViewSet[Any]):
     queryset = Campaign.objects.none()
     serializer_class = CampaignSerializer
     lookup_url_kwarg = "campaign"

@@ -1,5 +1,6 @@
 """The OpenAPI schema, and what it cannot work out from the views alone."""
 
+import inspect
 from functools import cache
 from typing import Any
 
@@ -43,6 +44,10 @@ class Schema(AutoSchema):
             for code, description in (REFUSALS if self.method == "GET" else REFUSALS | REFUSALS_OF_WRITES).items():
                 operation["responses"].setdefault(code, {"description": description, "content": content})
         return operation
+
+    def get_description(self) -> str:  # type: ignore[override]
+        """Only the action's own docstring: those of the views' classes are for readers of the code."""
+        return inspect.getdoc(getattr(self.view, self.view.action)) or ""  # type: ignore[attr-defined]
 
     def get_tags(self) -> list[str]:
         return [self.view.basename.removeprefix("api-")]  # type: ignore[attr-defined]

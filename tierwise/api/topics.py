@@ -2,7 +2,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework import mixins, serializers
+from rest_framework import serializers
+from rest_framework.viewsets import ModelViewSet
 
 from corpus.models import Topic
 from corpus.views.topics import contents
@@ -28,14 +29,7 @@ class TopicSerializer(serializers.ModelSerializer[Topic]):
     partial_update=extend_schema(summary="Change a topic"),
     destroy=extend_schema(summary="Delete a topic with all that it holds", parameters=[CONFIRM]),
 )
-class Topics(
-    mixins.ListModelMixin,
-    mixins.CreateModelMixin,
-    mixins.RetrieveModelMixin,
-    mixins.UpdateModelMixin,
-    mixins.DestroyModelMixin,
-    CampaignView,
-):
+class Topics(CampaignView, ModelViewSet[Any]):
     queryset = Topic.objects.none()
     serializer_class = TopicSerializer
     filterset_fields = ["name", "group", "set"]
