@@ -49,8 +49,8 @@ class QuestionsForm(forms.Form):
         label="One a line", required=False, max_length=50_000, widget=forms.Textarea(attrs={"rows": 8, "dir": "auto"})
     )
 
-    def __init__(self, task: TimedTask, questions: list[Question], *args: Any) -> None:
-        super().__init__(*args, initial={"lines": "\n".join(" | ".join([q.text, *q.accepted]) for q in questions)})
+    def __init__(self, task: TimedTask, questions: list[Question], data: Any) -> None:
+        super().__init__(data, initial={"lines": "\n".join(" | ".join([q.text, *q.accepted]) for q in questions)})
         self.is_relevance = task.kind == TimedTask.Kind.RELEVANCE
         self.fields["lines"].help_text = (
             "A need for information, a bar, and whether this topic’s texts meet it: Ferry accidents in storms | yes"

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Count, Max, Q, QuerySet, Sum
 
-from annotator.models import Change, PeerAnnotation, Pyramid, Rating, State, Trial, main_pyramids
+from annotator.models import Change, PeerAnnotation, Pyramid, State, Trial, main_pyramids
 from annotator.team.handing_out import not_abandoned, workers
 from annotator.team.queue import KINDS
 from corpus.models import Campaign, Summary, Topic
@@ -128,8 +128,8 @@ def by_topic(rows: QuerySet[Any]) -> Counter[int]:
 
 def last_active(campaign: Campaign) -> dict[int, datetime]:
     moments = defaultdict(list)
-    for name, model in {"pyramid": Pyramid, "annotation": PeerAnnotation, "rating": Rating}.items():
-        changes = Change.objects.filter(**{f"{name}__in": model.objects.filter(topic__campaign=campaign)})
+    for kind in "pyramid", "annotation", "rating":
+        changes = Change.objects.filter(**{f"{kind}__topic__campaign": campaign})
         for user_id, moment in changes.values_list("user_id").annotate(Max("at")):
             moments[user_id].append(moment)
     trials = Trial.objects.filter(topic__campaign=campaign).exclude(started=None)

@@ -40,6 +40,7 @@ def evenly(items: Sequence[Item], people: Sequence[int], twice: int, chance: Ran
     held: set[tuple[int, int]] = set()
     quota = math.ceil((len(first) + len(second)) / len(people))
     readers: dict[tuple[int, bool], int] = {}
+    loads: Counter[tuple[int, bool]] = Counter()
     # Both copies of a topic's items are dealt before the next topic's, so that second readers get their turn early.
     place = {topic: index for index, topic in enumerate(by_topic)}
     copies = [(item, False) for item in first] + [(item, True) for item in second]
@@ -47,8 +48,11 @@ def evenly(items: Sequence[Item], people: Sequence[int], twice: int, chance: Ran
         free = [person for person in people if person not in item.holders and (person, item.key) not in held]
         person = readers.get((item.topic, is_second))
         if person is None or person not in free or len(hands[person]) >= quota:
-            person = readers[item.topic, is_second] = min(free, key=lambda one: len(hands[one]))
+            # By the load in this role, or one person would become everyone's second reader and learn every pyramid.
+            person = min(free, key=lambda one: (len(hands[one]) >= quota, loads[one, is_second], len(hands[one])))
+            readers[item.topic, is_second] = person
         hands[person].append(item)
+        loads[person, is_second] += 1
         held.add((person, item.key))
     level(hands)
     return hands

@@ -1,12 +1,13 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.db.models.functions import Lower
 from pydantic import TypeAdapter, ValidationError
 
 from annotator.team import handing_out
-from corpus.models import Campaign, Role, Summary
+from corpus.models import Campaign, Role, Summary, Topic
 from corpus.ordering import natural_key
 
 PACKED = TypeAdapter(list[str])
@@ -29,7 +30,7 @@ class Ticks(forms.CheckboxSelectMultiple):
 
 class PeopleForm(forms.Form):
     people = forms.ModelMultipleChoiceField(
-        None, widget=Ticks, error_messages={"required": "Tick at least one person."}
+        User.objects.none(), widget=Ticks, error_messages={"required": "Tick at least one person."}
     )
 
     def __init__(self, campaign: Campaign, *args: Any) -> None:
@@ -61,7 +62,9 @@ class HandOutForm(PeopleForm):
         max_value=100,
         help_text="Agreement is measured on what two people do. What was handed out before counts towards the share.",
     )
-    topics = forms.ModelMultipleChoiceField(None, widget=Ticks, error_messages={"required": "Tick at least one topic."})
+    topics = forms.ModelMultipleChoiceField(
+        Topic.objects.none(), widget=Ticks, error_messages={"required": "Tick at least one topic."}
+    )
 
     def __init__(self, campaign: Campaign, *args: Any) -> None:
         super().__init__(campaign, *args)

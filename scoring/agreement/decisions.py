@@ -92,7 +92,7 @@ def on_pyramids(campaign: Campaign) -> Decisions:
 
 def labels_of(parts: list[list[int]], words: dict[int, list[tuple[int, int]]]) -> list[frozenset[Hashable]]:
     """A word, known by its model and its start, is in an SCU if a part has any of its letters."""
-    scus = defaultdict(set)
+    scus: dict[int, set[tuple[int, int]]] = defaultdict(set)
     for scu, model, start, end in parts:
         scus[scu] |= {(model, first) for first, last in words.get(model, ()) if first < end and start < last}
     return word_labels([(model, first) for model, spans in words.items() for first, _ in spans], scus.values())

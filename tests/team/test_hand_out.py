@@ -59,6 +59,12 @@ def test_every_topic_has_its_share_done_twice():
     assert set(Counter(item.topic for hand in hands.values() for item in hand).values()) == {25}
 
 
+def test_second_readings_are_shared_too():
+    items = [Item(100 * topic + number, topic) for topic in range(60) for number in range(20)]
+    hands = evenly(items, range(1, 7), 20, Random(1))
+    assert max(len({item.topic for item in hand}) for hand in hands.values()) <= 22
+
+
 def test_one_person_cannot_do_anything_twice():
     assert evenly([Item(1, 1)], [7], 100, Random(1)) == {7: [Item(1, 1)]}
 

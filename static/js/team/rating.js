@@ -10,7 +10,9 @@ const isOpen = (scale) => !scale.querySelector(":checked");
 
 /** @param {Element | undefined} scale */
 function goTo(scale) {
-  const target = scale ? (scale.querySelector(":checked") ?? scale.querySelector("input")) : form.querySelector("button");
+  const target = scale
+    ? (scale.querySelector(":checked") ?? scale.querySelector("input"))
+    : form.querySelector("button");
   if (target instanceof HTMLElement) target.focus();
 }
 

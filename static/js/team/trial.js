@@ -25,7 +25,8 @@ function tick() {
 // Enter in a box leads to the next, so that a habit does not hand the answers in early.
 form.addEventListener("keydown", (event) => {
   const stops = [...form.querySelectorAll("[type=text], button")];
-  const next = event.target instanceof HTMLInputElement && event.target.type === "text" && stops[stops.indexOf(event.target) + 1];
+  const next =
+    event.target instanceof HTMLInputElement && event.target.type === "text" && stops[stops.indexOf(event.target) + 1];
   if (event.key === "Enter" && !event.isComposing && next instanceof HTMLElement) {
     event.preventDefault();
     next.focus();
