@@ -1,4 +1,7 @@
-"""How often the dashboards' intervals hold the truth, and their tests find a difference that is not there."""
+"""How often the dashboards' intervals hold the truth, and their tests find a difference that is not there.
+
+It takes about three minutes.
+"""
 
 import numpy as np
 

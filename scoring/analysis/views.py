@@ -13,7 +13,7 @@ from corpus.models import Campaign
 from scoring.analysis.asked import Asked
 from scoring.analysis.cache import Results
 from scoring.analysis.choices import Choices
-from scoring.analysis.downloads import _file, download  # noqa: F401
+from scoring.analysis.downloads import download
 from scoring.analysis.exhibits import Report, TooLittle
 from scoring.analysis.reports import (
     aesop,
