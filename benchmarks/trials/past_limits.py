@@ -63,7 +63,12 @@ FILES: dict[str, tuple[str, str, Callable[[], bytes]]] = {
     "columns": (
         f"{limits.TABLE_COLUMNS:,}",
         "a.csv",
-        lambda: SUMMARIES.strip() + b"".join(b",c%d" % n for n in range(limits.TABLE_COLUMNS - 2)) + b"\nT,s,Text\n",
+        lambda: (
+            SUMMARIES.strip()
+            + b"".join(b",c%d" % n for n in range(limits.TABLE_COLUMNS - 2))
+            + b"\nT,s,Text"
+            + b",x" * (limits.TABLE_COLUMNS - 2)
+        ),
     ),
     "document": (
         f"{limits.DOCUMENT_CHARACTERS:,}",
