@@ -1,40 +1,57 @@
 """A pyramid prepared for suggestions, kept between requests for as long as the database says it is unchanged."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
+
+from django.db.models import Max
 
 from annotator.assistance.loading import decisions_of, models_of, units_of
 from annotator.assistance.sources import Source
 from annotator.matching.ranking import Matcher
 from annotator.matching.records import JudgedPeer
-from annotator.models import Pyramid
-from corpus.models import Summary
+from annotator.models import Match, Pyramid
+from corpus.models import Campaign, Summary
+
+# As many peers as the caches of parsed sentences hold with ease.
+READ_AHEAD = 60
 
 
 class Adviser:
-    def __init__(self, matcher: Matcher) -> None:
-        self.matcher = matcher
+    def __init__(self, pyramid: Pyramid) -> None:
+        self._topic_id = pyramid.topic_id
+        self._models = models_of(pyramid)
+        self._units = units_of(pyramid, self._models)
+        self._prepared: tuple[set[str], Matcher | None] = set(), None
         self._read: dict[int, tuple[object, JudgedPeer]] = {}
+
+    def matcher(self, texts: Collection[str]) -> Matcher | None:
+        """For these peers' texts. It is made anew if one arrived since the last time. With no SCUs there is none."""
+        known, matcher = self._prepared
+        if self._units and not known.issuperset(texts):
+            rows = Summary.objects.filter(topic_id=self._topic_id, kind=Summary.Kind.PEER, is_current=True)
+            peers = list(rows.order_by("system").values_list("text", flat=True))
+            matcher = Matcher(self._units, list(self._models.values()), peers)
+            matcher.read_ahead(peers[:READ_AHEAD])
+            self._prepared = {*known, *texts, *peers}, matcher
+        return matcher
 
     def judged(self, sources: Sequence[Source]) -> list[JudgedPeer]:
         """Their decisions. Only annotations that are new or were changed are read again."""
-        unread = {each.pk: each.version for each in sources if self._read.get(each.pk, [None])[0] != each.version}
-        if unread:
-            self._read.update({pk: (unread[pk], peer) for pk, peer in decisions_of(unread).items()})
-        return [self._read[each.pk][1] for each in sources if each.pk in self._read]
+        # An import can replace the matches of untouched imported work, and leaves its revision at 0.
+        imported = [each.pk for each in sources if each.user_id is None and not each.revision]
+        matches = Match.objects.filter(annotation__in=imported) if imported else None
+        last = {} if matches is None else dict(matches.values_list("annotation_id").annotate(Max("pk")))
+        versions = {each.pk: (each.revision, last.get(each.pk)) for each in sources}
+        if unread := [pk for pk, version in versions.items() if self._read.get(pk, [None])[0] != version]:
+            self._read.update({pk: (versions[pk], peer) for pk, peer in decisions_of(unread).items()})
+        return [self._read[pk][1] for pk in versions if pk in self._read]
 
 
-def adviser_for(pyramid: Pyramid) -> Adviser | None:
-    """None for a pyramid with no SCUs."""
-    # Ids can recur once a backup is restored or a campaign is deleted; the moment of creation does not.
-    texts = Summary.objects.filter(topic_id=pyramid.topic_id, is_current=True).order_by("pk")
-    return _prepare(pyramid, pyramid.revision, tuple(texts.values_list("digest", "topic__campaign__created")))
+def adviser_for(campaign: Campaign, pyramid: Pyramid) -> Adviser:
+    # Ids can recur once a backup is restored; the moment when a campaign was made does not.
+    return _adviser(pyramid, pyramid.revision, campaign.created)
 
 
-@lru_cache(maxsize=24)
-def _prepare(pyramid: Pyramid, *_version: object) -> Adviser | None:
-    models = models_of(pyramid)
-    if not (units := units_of(pyramid, models)):
-        return None
-    peers = Summary.objects.filter(topic_id=pyramid.topic_id, kind=Summary.Kind.PEER, is_current=True)
-    return Adviser(Matcher(units, list(models.values()), list(peers.order_by("system").values_list("text", flat=True))))
+@lru_cache(maxsize=16)
+def _adviser(pyramid: Pyramid, *_version: object) -> Adviser:
+    return Adviser(pyramid)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from annotator.assistance.adviser import adviser_for
+from annotator.assistance.adviser import Adviser
 from annotator.assistance.sources import annotations_of, settled
 from annotator.models import Pyramid, State, main_pyramids
 from corpus.models import Campaign, Summary
@@ -26,12 +26,15 @@ def _rows(pyramid: Pyramid) -> Iterator[tuple[Cell, ...]]:
     finished = {each.summary_id for each in annotations if each.state == State.FINISHED}
     current = pyramid.topic.summaries.filter(kind=Summary.Kind.PEER, is_current=True)
     peers = [peer for peer in current if peer.pk not in finished]
-    if not peers or not (adviser := adviser_for(pyramid)):
+    if not peers:
         return
-    known = adviser.matcher.remember(adviser.judged(settled(annotations)))
+    adviser = Adviser(pyramid)
+    if not (matcher := adviser.matcher([peer.text for peer in peers])):
+        return
+    known = matcher.remember(adviser.judged(settled(annotations)))
     for peer in sorted(peers, key=lambda peer: natural_key(peer.system)):
         sentences = sentence_spans(peer.text)
-        ranked = adviser.matcher.rank([peer.text[start:end] for start, end in sentences], known, LISTED)
+        ranked = matcher.rank([peer.text[start:end] for start, end in sentences], known, LISTED)
         for sentence, row in zip(sentences, ranked, strict=True):
             for rank, (scu, chance) in enumerate(row, 1):
                 yield pyramid.topic.name, peer.system, pyramid.name, *sentence, scu, rank, chance

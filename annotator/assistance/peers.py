@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from annotator.assistance.adviser import Adviser, adviser_for
+from annotator.assistance.adviser import adviser_for
 from annotator.assistance.sources import annotations_of, open_to
-from annotator.matching.ranking import SHOWN
+from annotator.matching.ranking import SHOWN, Matcher
 from annotator.matching.records import Decision, JudgedPeer, Span, Suggestion
 from annotator.matching.reuse import Precedents
+from annotator.matching.sentences import sentences_of
 from annotator.models import PeerAnnotation
 from corpus.errors import InputError
-from corpus.text.sentences import sentence_spans
 
 
 def sentence_help(annotation: PeerAnnotation) -> list[dict[str, Any]]:
@@ -19,9 +19,9 @@ def sentence_help(annotation: PeerAnnotation) -> list[dict[str, Any]]:
     An annotation without help gets its sentences and nothing else.
     """
     text = annotation.summary.text
-    sentences = sentence_spans(text)
-    adviser, judged = _help_for(annotation)
-    suggestions = _suggest(adviser, judged, text, sentences)
+    sentences = sentences_of(text)
+    matcher, judged = _help_for(annotation)
+    suggestions = _suggest(matcher, judged, text, sentences)
     precedents = Precedents(judged)
     return [
         {"start": start, "end": end, "suggestions": offered, "reuse": _reuse(precedents.find(text, (start, end)))}
@@ -40,18 +40,20 @@ def check_selection(text: str, start: int, end: int) -> None:
         raise InputError(f"The selection {start} to {end} is not inside the text, which has {len(text)} characters.")
 
 
-def _help_for(annotation: PeerAnnotation) -> tuple[Adviser | None, list[JudgedPeer]]:
-    if not annotation.assisted or not (adviser := adviser_for(annotation.pyramid)):
+def _help_for(annotation: PeerAnnotation) -> tuple[Matcher | None, list[JudgedPeer]]:
+    if not annotation.assisted:
         return None, []
-    return adviser, adviser.judged(open_to(annotation, annotations_of(annotation.pyramid)))
+    adviser = adviser_for(annotation.topic.campaign, annotation.pyramid)
+    sources = open_to(annotation, annotations_of(annotation.pyramid))
+    return adviser.matcher([annotation.summary.text]), adviser.judged(sources)
 
 
 def _suggest(
-    adviser: Adviser | None, judged: list[JudgedPeer], text: str, spans: list[Span]
+    matcher: Matcher | None, judged: list[JudgedPeer], text: str, spans: list[Span]
 ) -> list[list[dict[str, Any]]]:
-    if adviser is None:
+    if matcher is None:
         return [[] for _ in spans]
-    offered = adviser.matcher.suggest(text, spans, adviser.matcher.remember(judged), SHOWN)
+    offered = matcher.suggest(text, spans, matcher.remember(judged), SHOWN)
     return [list(map(_suggestion, row)) for row in offered]
 
 

@@ -4,11 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import OuterRef, Subquery
-
-from annotator.models import Match, PeerAnnotation, Pyramid, State
-
-_LAST_MATCH = Match.objects.filter(annotation=OuterRef("pk")).order_by("-number").values("pk")[:1]
+from annotator.models import PeerAnnotation, Pyramid, State
 
 
 class Source(NamedTuple):
@@ -22,12 +18,6 @@ class Source(NamedTuple):
     state: str
     is_adjudication: bool
     review: list[int]
-    last_match: int | None
-
-    @property
-    def version(self) -> tuple[int, int | None]:
-        """An import can replace an annotation's matches and leave its revision as it was."""
-        return self.revision, self.last_match
 
     @property
     def person(self) -> int | str:
@@ -35,7 +25,7 @@ class Source(NamedTuple):
 
 
 def annotations_of(pyramid: Pyramid) -> list[Source]:
-    rows = PeerAnnotation.objects.filter(pyramid=pyramid).annotate(last_match=Subquery(_LAST_MATCH)).order_by("pk")
+    rows = PeerAnnotation.objects.filter(pyramid=pyramid).order_by("pk")
     return list(map(Source._make, rows.values_list(*Source._fields)))
 
 

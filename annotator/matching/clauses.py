@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from annotator.matching.records import Span
-from annotator.matching.terms import content_words
+from annotator.matching.terms import count_content_words
 
 # "YANGON, Myanmar (AP) _" or "PARIS --" before a news story's first sentence.
 _DATELINE = re.compile(r"[A-Z][A-Z.]{2}[^\n_]{0,60}?(?:\s(?:_|--?|—|–)\s|\)\s*(?:_|--?|—|–)\s*)(?=\S)")
@@ -27,7 +27,7 @@ def clause_spans(text: str, sentence: Span, fewest_words: int = 1) -> list[Span]
     for piece in pairwise(cuts):
         if not (core := _CORE.search(text, *piece)):
             continue
-        size = len(content_words(text, core.span(1)))
+        size = count_content_words(core[1])
         if clauses and min(size, sizes[-1]) < fewest_words:
             clauses[-1] = (clauses[-1][0], core.end(1))
             sizes[-1] += size

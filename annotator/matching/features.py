@@ -22,7 +22,8 @@ class Wordings:
         weights = np.array([unit.weight for unit in units], np.float32)
         self._tier = weights / max(len(models), weights.max(), 1)
 
-        self._model_sentences = _sentence_words(models) or [each.content for each in found]
+        sentences = [terms(sentence).content for model in models for sentence in split_sentences(model)]
+        self._model_sentences = sentences or [each.content for each in found]
         self.words = Vocabulary([*(each.content for each in found), *self._model_sentences])
         has = self.words.matrix([each.content for each in found])
         self._usage = self._mean(has.T).T
@@ -79,9 +80,9 @@ class Wordings:
         }
         return {name: np.broadcast_to(values, (len(found), len(self._tier))) for name, values in features.items()}
 
-    def usual_words(self, peers: Sequence[str]) -> tuple[Matrix, Matrix]:
+    def usual_words(self, peer_sentences: Sequence[frozenset[str]]) -> tuple[Matrix, Matrix]:
         """The share of the topic's sentences that have each word, and the mean direction of those sentences."""
-        sentences = self.words.soft_matrix(_sentence_words(peers) + self._model_sentences)
+        sentences = self.words.soft_matrix([*peer_sentences, *self._model_sentences])
         return sentences.mean(axis=0), directions(sentences).mean(axis=0)
 
     def compare_with_usual(self, sentences: Sequence[str], usual: tuple[Matrix, Matrix]) -> Features:
@@ -107,7 +108,3 @@ class Wordings:
 
     def _best(self, by_wording: Matrix) -> Matrix:
         return np.maximum.reduceat(by_wording, self._firsts, axis=1)
-
-
-def _sentence_words(texts: Sequence[str]) -> list[frozenset[str]]:
-    return [terms(sentence).content for text in texts for sentence in split_sentences(text)]

@@ -1,91 +1,117 @@
 """What the finished annotations of a pyramid say about a new sentence."""
 
 import math
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from annotator.matching.features import Features
-from annotator.matching.terms import terms
 from annotator.matching.vocabulary import Matrix
 
 FEATURES = ("like_matched", "same_as_matched", "same_as_unmatched", "vote", "quoted", "quoted_fully", "popularity")
+NEIGHBOURS = 12
+
+
+@dataclass(frozen=True)
+class Bags:
+    """Texts as sets of weighted words, laid end to end so that adding one peer's to another's costs nothing."""
+
+    hashes: np.ndarray
+    weights: Matrix
+    counts: np.ndarray
+    sizes: Matrix
+
+    @classmethod
+    def joined(cls, parts: Sequence["Bags"]) -> "Bags":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    def shared_with(self, others: "Bags") -> Matrix:
+        """These texts × the others: the weight of the words that both have."""
+        words, columns = np.unique(self.hashes, return_inverse=True)
+        if not len(words):
+            return np.zeros((len(self.counts), len(others.counts)))
+        ours, theirs = np.zeros((len(self.counts), len(words))), np.zeros((len(words), len(others.counts)))
+        ours[self._owners, columns] = self.weights
+        places = np.searchsorted(words, others.hashes).clip(max=len(words) - 1)
+        known = words[places] == others.hashes
+        theirs[places[known], others._owners[known]] = 1
+        return ours @ theirs
+
+    @property
+    def _owners(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.counts)), self.counts)
+
+
+class Rarity:
+    """Weighs a word by how few of a topic's sentences have it."""
+
+    def __init__(self, sentences: Sequence[frozenset[str]]) -> None:
+        distinct = set(sentences)
+        self._unseen = math.log(len(distinct) + 2)
+        counts = Counter(word for words in distinct for word in words)
+        self._weights = {word: self._unseen - math.log(count) for word, count in counts.items()}
+
+    def bags(self, texts: Sequence[frozenset[str]]) -> Bags:
+        weights = [[self._weights.get(word, self._unseen) for word in words] for words in texts]
+        return Bags(
+            hashes=np.array([hash(word) for words in texts for word in words], np.int64),
+            weights=np.array([weight for row in weights for weight in row]),
+            counts=np.array(list(map(len, texts)), int),
+            sizes=np.array([math.fsum(row) or 1.0 for row in weights]),
+        )
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """One finished peer. The matrices are sentences × SCUs, and each quotation is an SCU's column with its words."""
+    """One finished peer. The matrices are sentences × SCUs. Each quotation was marked for the SCU of a column."""
 
     sentences: list[frozenset[str]]
+    bags: Bags
     matched: Matrix
     expected: Matrix
-    quotations: list[tuple[int, frozenset[str]]]
+    quotations: Bags
+    quoted_columns: np.ndarray
 
 
 class Memory:
     def __init__(self, lessons: Sequence[Lesson], scus: int) -> None:
-        self._scus = scus
-        # Extracts repeat sentences. Each counts once, with the share of its annotations that matched each SCU.
-        copies = defaultdict(list)
-        for lesson in lessons:
-            for words, matched, expected in zip(lesson.sentences, lesson.matched, lesson.expected, strict=True):
-                copies[words].append((matched, expected))
-        means = np.array([np.mean(rows, axis=0) if len(rows) > 1 else rows[0] for rows in copies.values()])
-        self._matched, self._expected = means.reshape(len(copies), 2, scus).transpose(1, 0, 2)
-        self._sentences = _postings(list(copies))
-        self._rarity = {word: math.log((len(copies) + 2) / len(rows)) for word, rows in self._sentences.items()}
-        self._unseen = math.log(len(copies) + 2)
-        self._sizes = np.array([self._size(words) for words in copies])
+        self._scus, self._is_empty = scus, not lessons
+        if self._is_empty:
+            return
+        self._sentences = Bags.joined([lesson.bags for lesson in lessons])
+        self._quotations = Bags.joined([lesson.quotations for lesson in lessons])
+        self._quoted_columns = np.concatenate([lesson.quoted_columns for lesson in lessons])
+        self._matched = np.concatenate([lesson.matched for lesson in lessons])
+        self._expected = np.concatenate([lesson.expected for lesson in lessons])
+        # Extracts repeat sentences. The copies of one share a single voice.
+        sentences = [words for lesson in lessons for words in lesson.sentences]
+        copies = Counter(sentences)
+        self._voice = 1 / np.array([copies[words] for words in sentences])
 
-        quotations = list({quotation: None for lesson in lessons for quotation in lesson.quotations})
-        self._quotations = _postings([words for _, words in quotations])
-        self._quoted_scus = np.array([scu for scu, _ in quotations], int)
-        self._quoted_sizes = np.array([self._size(words) for _, words in quotations])
-
-    def recall(self, sentences: Sequence[str]) -> Features:
+    def recall(self, sentences: Bags) -> Features:
         """Each feature as a matrix of sentences × SCUs. All are 0 while nothing is finished."""
-        rows = np.zeros((len(sentences), len(FEATURES), self._scus))
-        if len(self._sizes):
-            popularity = np.log((self._matched.sum(axis=0) + 1) / (self._expected.sum(axis=0) + 1))
-            for row, sentence in zip(rows, sentences, strict=True):
-                row[:] = (
-                    *self._neighbours(terms(sentence).content),
-                    *self._quoted(terms(sentence).content),
-                    popularity,
-                )
-        return {name: rows[:, index] for index, name in enumerate(FEATURES)}
+        shape = len(sentences.counts), self._scus
+        if self._is_empty:
+            return dict.fromkeys(FEATURES, np.zeros(shape))
+        likeness = sentences.shared_with(self._sentences) / np.sqrt(np.outer(sentences.sizes, self._sentences.sizes))
+        nearest = np.argsort(-likeness.round(6), axis=1, kind="stable")[:, :NEIGHBOURS]
+        nearness, matched = np.take_along_axis(likeness, nearest, axis=1)[..., None], self._matched[nearest]
+        like_matched = (nearness * matched).max(axis=1)
+        voices = likeness**3 * self._voice
 
-    def _neighbours(self, words: frozenset[str]) -> tuple[Matrix, ...]:
-        likeness = self._shared(words, self._sentences, len(self._sizes)) / np.sqrt(self._sizes * self._size(words))
-        like_matched = (likeness[:, None] * self._matched).max(axis=0)
-        like_unmatched = (likeness[:, None] * (1 - self._matched)).max(axis=0)
-        voice = likeness**3
-        vote = voice @ (self._matched - self._expected) / (voice.sum() + 0.05)
-        return like_matched, like_matched**3, like_unmatched**3, vote
-
-    def _quoted(self, words: frozenset[str]) -> tuple[Matrix, Matrix]:
-        """The largest share that the sentence has of any text marked for each SCU."""
-        covered = self._shared(words, self._quotations, len(self._quoted_sizes)) / self._quoted_sizes
-        best = np.zeros(self._scus)
-        np.maximum.at(best, self._quoted_scus, covered)
-        return best, best**3
-
-    def _shared(self, words: frozenset[str], postings: dict[str, np.ndarray], count: int) -> Matrix:
-        shared = np.zeros(count)
-        for word in sorted(words & postings.keys()):
-            shared[postings[word]] += self._rarity.get(word, self._unseen)
-        return shared
-
-    def _size(self, words: frozenset[str]) -> float:
-        return math.fsum(self._rarity.get(word, self._unseen) for word in words) or 1.0
-
-
-def _postings(texts: list[frozenset[str]]) -> dict[str, np.ndarray]:
-    """For each word, the indexes of the texts that have it."""
-    postings = defaultdict(list)
-    for index, words in enumerate(texts):
-        for word in words:
-            postings[word].append(index)
-    return {word: np.array(indexes) for word, indexes in postings.items()}
+        # The largest share that the sentence has of any text marked for each SCU.
+        quoted, covered = np.zeros(shape), sentences.shared_with(self._quotations) / self._quotations.sizes
+        for best, shares in zip(quoted, covered, strict=True):
+            np.maximum.at(best, self._quoted_columns, shares)
+        popularity = np.log((self._voice @ self._matched + 1) / (self._voice @ self._expected + 1))
+        return {
+            "like_matched": like_matched,
+            "same_as_matched": like_matched**3,
+            "same_as_unmatched": (nearness * (1 - matched)).max(axis=1) ** 3,
+            "vote": voices @ (self._matched - self._expected) / (voices.sum(axis=1, keepdims=True) + 0.05),
+            "quoted": quoted,
+            "quoted_fully": quoted**3,
+            "popularity": np.broadcast_to(popularity, shape),
+        }

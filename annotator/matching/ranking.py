@@ -1,5 +1,6 @@
 """The likeliest SCUs for each sentence of a peer, or for a selection."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -7,16 +8,17 @@ import numpy as np
 
 from annotator.matching import memory
 from annotator.matching.features import Features, Wordings
-from annotator.matching.memory import Lesson, Memory
+from annotator.matching.memory import Lesson, Memory, Rarity
 from annotator.matching.records import JudgedPeer, Span, Suggestion, Unit
 from annotator.matching.reuse import home_of
-from annotator.matching.spans import Sentence
-from annotator.matching.terms import terms
+from annotator.matching.sentences import sentences_of
+from annotator.matching.spans import Marker
+from annotator.matching.terms import content_of, terms
 from annotator.matching.vocabulary import Matrix
 from annotator.matching.weights import Weights, probability, shipped_weights
-from corpus.text.sentences import sentence_spans
 
 SHOWN = 5
+_OF_THE_SENTENCE = ("top_ranking", "top_overlap", "length")
 
 
 class Matcher:
@@ -28,10 +30,22 @@ class Matcher:
         self.units = units
         self.weights = weights or shipped_weights()
         self._wordings = Wordings(units, models)
-        self._usual = self._wordings.usual_words(peers)
+        sentences = [peer[start:end] for peer in peers for start, end in sentences_of(peer)]
+        contents = [terms(sentence).content for sentence in sentences]
+        self._usual, self._rarity = self._wordings.usual_words(contents), Rarity(contents)
+        self._marker = Marker(self._wordings.words, self._wordings.importance)
         self._columns = {unit.number: column for column, unit in enumerate(units)}
         # Each newly finished peer then costs only its own lesson.
         self._lesson = lru_cache(maxsize=512)(self._learn)
+        self._bags = lru_cache(maxsize=8)(lambda texts: self._rarity.bags([terms(text).content for text in texts]))
+        # All the peers' sentences in one pass cost little more than one peer's do.
+        self._weighed = dict(zip(sentences, self._weigh(sentences), strict=True)) if sentences else {}
+
+    def read_ahead(self, peers: Sequence[str]) -> None:
+        """Take the peers apart now, so that only the first of a pyramid's pages waits for it."""
+        for peer in peers:
+            for span in sentences_of(peer):
+                self._marker.mark(peer, span, [])
 
     def remember(self, judged: Sequence[JudgedPeer]) -> Memory:
         return Memory([self._lesson(peer) for peer in judged if peer.text], len(self.units))
@@ -40,18 +54,21 @@ class Matcher:
         """For each span of the text, its `count` likeliest SCUs, best first."""
         suggestions = []
         for span, ranked in zip(spans, self.rank([text[start:end] for start, end in spans], known, count), strict=True):
-            sentence = Sentence(text, span, self._wordings.words, self._wordings.importance)
-            suggestions.append([Suggestion(scu, chance, *sentence.mark(self._columns[scu])) for scu, chance in ranked])
+            marks = self._marker.mark(text, span, [self._columns[scu] for scu, _ in ranked])
+            suggestions.append([Suggestion(*pair, *mark) for pair, mark in zip(ranked, marks, strict=True)])
         return suggestions
 
     def rank(self, sentences: Sequence[str], known: Memory, count: int) -> list[list[tuple[int, float]]]:
         """For each sentence, the numbers and probabilities of its `count` likeliest SCUs."""
         if not sentences:
             return []
-        chances = probability(self.weights.suggestion(self.evidence(sentences) | known.recall(sentences)))
+        chances = probability(self.weights.suggestion(self.evidence(sentences) | self.recall(sentences, known)))
         orders = np.argsort(-chances, axis=1, kind="stable")[:, :count].tolist()
         pairs = zip(chances.tolist(), orders, strict=True)
         return [[(self.units[column].number, row[column]) for column in order] for row, order in pairs]
+
+    def recall(self, sentences: Sequence[str], known: Memory) -> Features:
+        return known.recall(self._bags(tuple(sentences)))
 
     def features(self, sentences: Sequence[str]) -> Features:
         """What the `ranking` formula reads."""
@@ -62,19 +79,27 @@ class Matcher:
 
     def evidence(self, sentences: Sequence[str]) -> Features:
         """The ranking, and what tells whether a sentence has any SCU at all."""
+        new = [sentence for sentence in sentences if sentence not in self._weighed]
+        weighed = ChainMap(dict(zip(new, self._weigh(new), strict=True)) if new else {}, self._weighed)
+        rows = np.array([weighed[sentence] for sentence in sentences])
+        ranking = rows[:, : -len(_OF_THE_SENTENCE)]
+        columns = zip(_OF_THE_SENTENCE, rows.T[-len(_OF_THE_SENTENCE) :, :, None], strict=True)
+        return {"ranking": ranking} | {name: column.repeat(len(self.units), axis=1) for name, column in columns}
+
+    def _weigh(self, sentences: Sequence[str]) -> Matrix:
+        """A row for each sentence: the ranking of every SCU, and then what is said of the sentence itself."""
         features = self.features(sentences)
         ranking = self.weights.ranking(features)
-        tops = {"top_ranking": ranking, "top_overlap": features["related_best"], "length": features["length"]}
-        highest = {name: np.broadcast_to(each.max(axis=1)[:, None], ranking.shape) for name, each in tops.items()}
-        return {"ranking": ranking, **highest}
+        tops = (each.max(axis=1) for each in (ranking, features["related_best"], features["length"]))
+        return np.column_stack([ranking, *tops])
 
     def _learn(self, peer: JudgedPeer) -> Lesson:
-        spans = sentence_spans(peer.text)
+        spans = sentences_of(peer.text)
         sentences = [peer.text[start:end] for start, end in spans]
         evidence = self.evidence(sentences)
         expected = first_guess(self.weights, evidence)
         matched = np.zeros_like(expected)
-        quotations = []
+        quotations, columns = [], []
         for decision in peer.decisions:
             if decision.scu not in self._columns:
                 continue
@@ -82,10 +107,12 @@ class Matcher:
             if decision.parts:
                 matched[home_of(decision, spans), column] = 1
                 quoted = " ".join(peer.text[start:end] for start, end in decision.parts)
-                quotations.append((column, terms(quoted).content))
+                quotations.append(content_of(quoted))
+                columns.append(column)
             else:
                 matched[evidence["ranking"][:, column].argmax(), column] = 1
-        return Lesson([terms(sentence).content for sentence in sentences], matched, expected, quotations)
+        contents, quoted_bags = [terms(sentence).content for sentence in sentences], self._rarity.bags(quotations)
+        return Lesson(contents, self._bags(tuple(sentences)), matched, expected, quoted_bags, np.array(columns, int))
 
 
 def first_guess(weights: Weights, evidence: Features) -> Matrix:

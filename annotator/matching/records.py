@@ -34,6 +34,10 @@ class JudgedPeer:
     text: str
     decisions: tuple[Decision, ...]
 
+    def __hash__(self) -> int:
+        """Every page looks each finished peer up in caches, and a text's hash is kept with it."""
+        return hash(self.text)
+
 
 @dataclass(frozen=True)
 class Suggestion:

@@ -5,10 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from annotator.matching.clauses import without_dateline
 from annotator.matching.records import Decision, JudgedPeer, Span
-from corpus.text.sentences import sentence_spans
-from corpus.text.words import word_spans, words
+from annotator.matching.sentences import parsed, sentences_of
 
 Wording = tuple[str, ...]
 
@@ -41,7 +39,11 @@ class Precedents:
 
 def home_of(decision: Decision, sentences: Sequence[Span]) -> int:
     """The index of the sentence that holds most of the decision's text."""
-    held = [sum(max(0, min(end, to) - max(start, at)) for start, end in decision.parts) for at, to in sentences]
+    held = [0] * len(sentences)
+    for start, end in decision.parts:
+        for index, (at, to) in enumerate(sentences):
+            if at < end and start < to:
+                held[index] += min(end, to) - max(start, at)
     return held.index(max(held))
 
 
@@ -51,7 +53,7 @@ def _verdicts(peer: JudgedPeer) -> list[tuple[Wording, tuple[Decision, ...]]]:
     # A match without a span could belong to any sentence, so none of them is known to be complete.
     if not all(decision.parts for decision in peer.decisions):
         return []
-    sentences = sentence_spans(peer.text)
+    sentences = sentences_of(peer.text)
     homes = [home_of(decision, sentences) for decision in peer.decisions]
     found = []
     for index, sentence in enumerate(sentences):
@@ -73,8 +75,8 @@ def _in_words(decision: Decision, places: list[Span]) -> Decision:
 
 
 def _words(text: str, sentence: Span) -> tuple[Wording, list[Span]]:
-    start, end = without_dateline(text, sentence)
-    return tuple(words(text[start:end])), [(start + at, start + to) for at, to in word_spans(text[start:end])]
+    found = parsed(text, sentence)
+    return found.words, found.places
 
 
 def _scus(verdict: tuple[Decision, ...]) -> frozenset[int]:

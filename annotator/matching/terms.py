@@ -37,8 +37,7 @@ class Terms:
 @lru_cache(maxsize=2048)
 def terms(text: str) -> Terms:
     found = words(text)
-    # A text of nothing but stop words still has to match itself.
-    content = [word for word in found if word not in _STOP_WORDS] or found
+    content = _content(found)
     stems = list(map(root, content))
     return Terms(
         tokens=tuple(map(root, found)),
@@ -50,17 +49,30 @@ def terms(text: str) -> Terms:
     )
 
 
+def content_of(text: str) -> frozenset[str]:
+    """The `content` of `terms` without the cost of the rest."""
+    return frozenset(map(root, _content(words(text))))
+
+
 def content_words(text: str, span: Span) -> list[tuple[str, Span]]:
     """The stem and the place in `text` of each content word in `span`."""
     piece = text[slice(*span)]
-    found = terms(piece)
-    places = zip(found.tokens, word_spans(piece), strict=True)
-    return [(token, (span[0] + start, span[0] + end)) for token, (start, end) in places if token in found.content]
+    places = zip(words(piece), word_spans(piece), strict=True)
+    return [(root(word), (span[0] + start, span[0] + end)) for word, (start, end) in places if word not in _STOP_WORDS]
+
+
+def count_content_words(text: str) -> int:
+    return sum(word not in _STOP_WORDS for word in words(text))
 
 
 def related(word: str) -> list[str]:
     """The stems that WordNet puts near this one, such as `die` for `death`."""
     return _related_words().get(word, "").split()
+
+
+def _content(found: list[str]) -> list[str]:
+    """A text of nothing but stop words still has to match itself."""
+    return [word for word in found if word not in _STOP_WORDS] or found
 
 
 @cache

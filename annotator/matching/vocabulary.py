@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ class Vocabulary:
     def __init__(self, rows: Iterable[Collection[str]]) -> None:
         # Sorted, so that sums are taken in one order and scores are the same in every process.
         self.columns = {term: column for column, term in enumerate(sorted(set().union(*rows)))}
-        self._near: dict[str, list[int]] | None = None
+        self.near = lru_cache(maxsize=4096)(self._near)
 
     def matrix(self, rows: Sequence[Collection[str]]) -> Matrix:
         """1 where a row has a term of the vocabulary."""
@@ -34,16 +35,18 @@ class Vocabulary:
             matrix[index, [column for term in row for column in self.near(term)]] = RELATED_CREDIT
         return np.maximum(matrix, self.matrix(rows))
 
-    def near(self, term: str) -> list[int]:
+    def _near(self, term: str) -> list[int]:
         """The columns of the words related to `term`, whichever of the two lists the other."""
-        if self._near is None:
-            near = defaultdict(list)
-            for word, column in self.columns.items():
-                for other in related(word) + _beginning(word):
-                    near[other].append(column)
-            self._near = dict(near)
         listed = [self.columns[word] for word in related(term) if word in self.columns]
-        return listed + [column for key in (term, *_beginning(term)) for column in self._near.get(key, [])]
+        return listed + [column for key in (term, *_beginning(term)) for column in self._listing.get(key, [])]
+
+    @cached_property
+    def _listing(self) -> dict[str, list[int]]:
+        listing = defaultdict(list)
+        for word, column in self.columns.items():
+            for other in related(word) + _beginning(word):
+                listing[other].append(column)
+        return listing
 
 
 def _beginning(word: str) -> list[str]:

@@ -30,7 +30,7 @@ FALLING = {"number_missing", "usual_overlap", "behind_best", "same_as_unmatched"
 FREE = {"length", "top_ranking", "top_overlap"}
 # How much a peer's total counts beside its single SCUs, when fitting presence.
 TOTALS = 5.0
-NOTHING = Formula(0, {})
+NOTHING = Formula(0, {"length": 0})
 UNTRAINED = Weights(NOTHING, NOTHING, NOTHING, NOTHING)
 
 
@@ -112,7 +112,9 @@ def fit_suggestion(examples: Sequence[Examples]) -> Formula:
         for index in range(len(each.peers)):
             others = each.peers[:index] + each.peers[index + 1 :]
             known = matcher.remember(chance.sample(others, chance.randint(0, len(others))))
-            recalled.append(known.recall([each.sentences[row] for row in np.flatnonzero(each.owners == index)]))
+            recalled.append(
+                matcher.recall([each.sentences[row] for row in np.flatnonzero(each.owners == index)], known)
+            )
     return fit_sum(joined(evidence) | joined(recalled), loss, 10, FALLING, FREE)
 
 

@@ -1,0 +1,37 @@
+"""A peer's sentences taken apart once, since the same ones are marked, reused and learned from."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from annotator.matching.clauses import clause_spans, without_dateline
+from annotator.matching.records import Span
+from annotator.matching.terms import content_words
+from corpus.text.sentences import sentence_spans
+from corpus.text.words import word_spans, words
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """All but the dateline. Spans are of the whole text, and `content` has each word's clause, stem and span."""
+
+    words: tuple[str, ...]
+    places: list[Span]
+    clauses: list[Span]
+    content: list[tuple[int, str, Span]]
+
+
+@lru_cache(maxsize=512)
+def sentences_of(text: str) -> list[Span]:
+    return sentence_spans(text)
+
+
+@lru_cache(maxsize=2048)
+def parsed(text: str, span: Span) -> Sentence:
+    start, end = without_dateline(text, span)
+    clauses = clause_spans(text, span)
+    return Sentence(
+        words=tuple(words(text[start:end])),
+        places=[(start + at, start + to) for at, to in word_spans(text[start:end])],
+        clauses=clauses,
+        content=[(index, *word) for index, clause in enumerate(clauses) for word in content_words(text, clause)],
+    )
