@@ -42,11 +42,12 @@ class PyramidFiles:
 
     @property
     def authors(self) -> list[str]:
-        """The system of each model. Letters stand in where headers are missing or do not tell the models apart."""
-        names = [_author(model.header) for model in self.pyramid.models]
-        if all(names) and len(set(names)) == len(names):
-            return names
-        return [chr(ord("A") + index) if index < 26 else f"model-{index + 1}" for index in range(len(names))]
+        """The system of each model. A letter stands in for a missing name, and a repeated one gets a number."""
+        names: list[str] = []
+        for index, model in enumerate(self.pyramid.models):
+            letter = chr(ord("A") + index) if index < 26 else f"model-{index + 1}"
+            names.append(unused_name(_author(model.header) or letter, set(names)))
+        return names
 
 
 class Collection:

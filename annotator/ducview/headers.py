@@ -22,8 +22,12 @@ def find_headers(text: str, pattern: str, repairs: list[str]) -> list[Span]:
     matched = _match(pattern, text, repairs) if pattern.strip() else []
     named = list(_NAMED.finditer(text))
     nist = [found.span() for found in named if summary_name(found["name"].strip())]
+    if max(len(matched), len(nist)) > limits.MODELS:
+        raise InputError(f"its headers make more than {limits.MODELS:,} models. Check its startDocumentRegEx.")
     if matched and len(matched) >= len(nist):
-        return nist if len(matched) == len(nist) else matched
+        # A pattern may match only a piece of each header, or each of its two rules.
+        only_pieces = all(any(start < last and first < end for first, last in nist) for start, end in matched)
+        return nist if only_pieces or len(matched) == len(nist) else matched
     if pattern.strip():
         repairs.append("startDocumentRegEx does not find every model, so the dashed headers were used")
     if nist:

@@ -3,7 +3,7 @@
 /** @typedef {{ path: string, file: File }} Found */
 
 const form = /** @type {HTMLFormElement} */ (document.querySelector("#upload"));
-const status = /** @type {HTMLElement} */ (form.querySelector("[role=status]"));
+const statusLine = /** @type {HTMLElement} */ (form.querySelector("[role=status]"));
 
 /** @param {string} name */
 const input = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
@@ -13,8 +13,8 @@ const input = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem
  * @param {boolean} refused
  */
 function say(text, refused = false) {
-  status.textContent = text;
-  status.classList.toggle("refused", refused);
+  statusLine.textContent = text;
+  statusLine.classList.toggle("refused", refused);
 }
 
 /** @param {Found[]} found */
@@ -41,7 +41,9 @@ function send(found) {
 async function filesIn(entry) {
   if (entry.name.startsWith(".")) return [];
   if (entry.isFile) {
-    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
     return [{ path: entry.fullPath.slice(1), file }];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();

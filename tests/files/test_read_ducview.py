@@ -52,10 +52,19 @@ def test_offsets_become_code_points_within_each_summary():
         with_pattern("(unclosed"),
         with_pattern(r"-+\n X0001-A\.M\.100\.A\.[AB]\n-+\n"),
         with_pattern(r"X0001-A\.M"),
+        with_pattern("-{5,}"),
         PAN.replace("\n", "\r\n"),
         PAN.replace('uid="3"', 'uid="9"') + PAN,
     ],
-    ids=["no pattern", "invalid pattern", "pattern misses models", "pattern inside header", "CRLF", "saved twice"],
+    ids=[
+        "no pattern",
+        "invalid pattern",
+        "pattern misses models",
+        "pattern inside header",
+        "pattern finds each rule",
+        "CRLF",
+        "saved twice",
+    ],
 )
 def test_irregular_file_reads_like_the_clean_one(text):
     assert read(text) == read(PAN)
@@ -140,6 +149,12 @@ def test_headers_name_the_topic_and_a_stem_names_the_system():
     (files,) = collection.pyramids()
     assert (files.topic, files.name, files.authors) == ("X0001-A", "mine", list("ABCD"))
     assert [(each.annotator, each.system) for each in files.annotations] == [("114", "3"), ("", "essay.7")]
+
+
+def test_models_under_one_name_stay_apart():
+    collection = Collection()
+    collection.add(Source("mine.pyr", b""), PYR.replace("A.B</line>", "A.D</line>"))
+    assert collection.pyramids()[0].authors == ["A", "D", "C", "D-2"]
 
 
 def test_form_feed_and_nul_leave_the_xml_well_formed_and_the_offsets_right():

@@ -68,6 +68,16 @@ def test_short_utf_8_is_never_taken_for_windows_1252(text):
     assert read("s.csv", f"topic,system,text\nt,a,{text}")[0].text == text
 
 
+@pytest.mark.parametrize(
+    "content", ["topic,title\n" + ",x\n" * 6, '{"topic": "", "title": ""}\n' * 6, "topic,title,a,b,c,d\nt,x"]
+)
+def test_table_past_the_limits_is_refused_before_its_rows_are_read(monkeypatch, content):
+    monkeypatch.setattr("corpus.readers.limits.TABLE_ROWS", 5)
+    monkeypatch.setattr("corpus.readers.limits.TABLE_COLUMNS", 5)
+    with pytest.raises(InputError, match="5 rows and 5 columns"):
+        read("table", content)
+
+
 def test_tab_separated_text_may_begin_with_a_quote_mark():
     assert read("s.tsv", 'topic\tsystem\ttext\nt\ta\t"Go," he said.\n')[0].text == '"Go," he said.'
 

@@ -175,8 +175,8 @@ class Pyramids:
 def _check_row(row: SCURecord, first: SCURecord) -> None:
     if row.number < 1:
         raise InputError(f"{row.place}: SCUs are numbered from 1. Add 1 to each number, in the matches too.")
-    if row.weight > limits.SCU_WEIGHT:
-        raise InputError(f"{row.place}: the weight is over {limits.SCU_WEIGHT:,}. It counts the models with the SCU.")
+    if row.weight > limits.MODELS:
+        raise InputError(f"{row.place}: the weight is over {limits.MODELS:,}. It counts the models with the SCU.")
     if len(row.label) > limits.SUMMARY_CHARACTERS:
         raise InputError(f"{row.place}: the label is over {limits.SUMMARY_CHARACTERS:,} characters long. Shorten it.")
     if (row.label, row.weight) != (first.label, first.weight):

@@ -47,6 +47,8 @@ def delimited_grid(name: str, text: str, is_header: IsHeader) -> Grid:
     """The delimiter is the one that yields a known header, or else the most columns."""
     tops = {delimiter: _top(text, delimiter) for delimiter in _DELIMITERS}
     delimiter = max(tops, key=lambda each: (any(map(is_header, tops[each])), max(map(len, tops[each][:2]), default=0)))
+    if text.count("\n") > limits.TABLE_ROWS:  # Counting is quick, where reading that many rows is not.
+        _check_size(name, sum(1 for _ in csv.reader(io.StringIO(text, newline=None), delimiter=delimiter)), 0)
     return _below_header(name, _delimited_rows(name, text, delimiter), is_header, delimiter)
 
 
@@ -109,19 +111,19 @@ def _cell_text(cell: object) -> str:
 
 
 def _below_header(name: str, rows: Iterator[tuple[int, list[str]]], is_header: IsHeader, delimiter: str = "") -> Grid:
-    filled = (row for row in rows if any(map(str.strip, row[1])))
+    filled = (row for row in _limited(name, rows) if any(map(str.strip, row[1])))
     top: list[tuple[int, list[str]]] = []
     for row in islice(filled, _ROWS_ABOVE_HEADER):
         if is_header(row[1]):
-            return Grid(name, row[1], _limited(name, filled), delimiter=delimiter)
+            return Grid(name, row[1], filled, delimiter=delimiter)
         top.append(row)
     if not top:
         raise UnknownKind(name, "it is empty")
     at = max(range(len(top)), key=lambda at: sum(map(bool, top[at][1])))
-    return Grid(name, top[at][1], _limited(name, chain(top[at + 1 :], filled)), delimiter=delimiter)
+    return Grid(name, top[at][1], chain(top[at + 1 :], filled), delimiter=delimiter)
 
 
-def _limited(name: str, rows: Iterable[Row]) -> Iterator[Row]:
+def _limited(name: str, rows: Iterable[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
     for row in rows:
         _check_size(name, row[0], len(row[1]))
         yield row
@@ -135,6 +137,7 @@ def _check_size(name: str, rows: int, columns: int) -> None:
 
 def json_grids(name: str, text: str) -> list[Grid]:
     """Objects in a list or one after another, columns as pandas writes them, or several lists in one object."""
+    _check_size(name, text.count("\n{") + 1, 0)
     values = list(_json_values(name, text))
     if len(values) > 1:
         return [_object_grid(name, values, "line")]
