@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied
+from django.db.models.functions import Length
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -9,7 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from annotator.access import may_edit, visible
 from annotator.edits import Command, perform
-from annotator.models import Rating
+from annotator.models import Rating, State
 from annotator.ratings.actions import RATING
 from annotator.team.autosave import AutosavedForm, respond
 from annotator.team.paging import page_of
@@ -67,10 +68,10 @@ def save(request: HttpRequest, campaign: Campaign, row: Rating) -> HttpResponse:
 
 @requires(Right.READ)
 def ratings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    rows = Rating.objects.filter(topic__campaign=campaign).select_related("topic")
+    rows = Rating.objects.filter(topic__campaign=campaign).exclude(state=State.ASSIGNED).select_related("topic")
     topics = campaign.topics.filter(pk__in=rows.values("topic"))
     topic = next((one for one in topics if one.name == request.GET.get("topic")), None)
-    rows = (rows.filter(topic=topic) if topic else rows).order_by("topic__name", "system", "pk")
+    rows = (rows.filter(topic=topic) if topic else rows).order_by("topic__name", Length("system"), "system", "pk")
     page, scales = page_of(request, rows), list(campaign.scales.all())
     context = {
         "campaign": campaign,

@@ -145,7 +145,7 @@ def cases(campaign: Campaign) -> list[Case]:
     for pk, scu in Match.objects.filter(annotation__in=annotations).values_list("annotation", "scu"):
         counts[pk][scu] += 1
     results = PeerAnnotation.objects.filter(topic__campaign=campaign, is_adjudication=True, state=State.FINISHED)
-    settled = set(results.values_list("pyramid", "summary"))
+    settled = set(results.filter(review=[]).values_list("pyramid", "summary"))
     rivals: dict[tuple[Any, ...], dict[int, str]] = defaultdict(dict)
     columns = "pk", "annotator", "topic__name", "summary__system", "pyramid", "summary"
     for pk, name, *peer in annotations.order_by("annotator", "pk").values_list(*columns):

@@ -71,7 +71,9 @@ def furnish(campaign, manager, annotator, colleague):
     topic.scores.create(system="secret-alpha", metric="judge", value=0.271828, is_imported=True)
     Token.issue(annotator, "script")
     upload = Upload.keep(campaign, [("peers.csv", b"topic,system,text\nX0001-A,secret-new,A text.\n")])
-    job = jobs.start(campaign, manager, "Check", "tierwise.importing.job.import_upload", upload=upload.pk, dry_run=True)
+    job = jobs.start(
+        campaign, manager, "Check", "tierwise.importing.job.import_for_page", upload=upload.pk, dry_run=True
+    )
     jobs.run_waiting()
     links = owner_link(), invitation_link(campaign, manager, Role.VIEWER), reset_link(campaign, manager, colleague)
     rows = {

@@ -11,10 +11,11 @@ from annotator.edits.annotation_store import matches_of
 from annotator.models import PeerAnnotation, Rating, State
 from annotator.start import new_pyramid
 from corpus.jobs import no_progress
-from corpus.models import Role
+from corpus.models import Campaign, Role
 from corpus.readers.sources import from_paths
 from scoring.agreement.adjudication import cases
 from scoring.agreement.table import agreement_table
+from scoring.pyramids import finished_annotations
 from scoring.table import score_rows
 from tests import ferry
 from tests.shared_data import DATA, needs_data
@@ -127,6 +128,24 @@ def test_an_adjudication_can_be_revised_and_undone(campaign, manager, url, clien
     assert modified(campaign) == pytest.approx(7 / 9)
 
 
+def test_a_changed_pyramid_opens_a_settled_case_again(campaign, manager, pyramid, url, client_of):
+    client = client_of(manager)
+    save(client, url, s3=0, s4=1, s1=1, s0=0)
+    ferry.act(pyramid, manager, "reopen")
+    ferry.act(pyramid, manager, "relabel", scu=3, label="There was a gale")
+    assert "pyramid is being changed" in save(client, url, s3=1, s4=1, s1=1, s0=0).text
+    ferry.act(pyramid, manager, "finish")
+    assert cases(campaign)[0].is_open
+    save(client, url, s3=1, s4=1, s1=1, s0=0)
+    assert not cases(campaign)[0].is_open
+
+
+def test_checklists_are_adjudicated_with_an_answer_for_every_scu(campaign, manager, url, client_of):
+    Campaign.objects.update(mode=Campaign.Mode.CHECKLIST)
+    save(client_of(manager), url, s3=1, s4=1, s1=1, s0=1)
+    assert PeerAnnotation.objects.get(is_adjudication=True).absent == [2, 3, 5]
+
+
 def test_every_difference_needs_a_choice(manager, url, client_of):
     assert "Choose a side" in save(client_of(manager), url, s3=0).text
     assert "nothing was saved" in save(client_of(manager), url, s3=7).text
@@ -168,11 +187,29 @@ def test_queries_do_not_grow_with_the_annotations(campaign, manager, annotator, 
     assert queries() == few
 
 
-@needs_data
-def test_d0631_agrees_with_the_krippendorff_package_on_the_files_themselves(campaign):
+@pytest.fixture
+def d0631(campaign):
     files = sorted((DATA / "duc-irregular").rglob("11[45].D0631.*.pan"))
+    import_files(campaign, from_paths(files), Options(), no_progress)
+    return files
+
+
+@needs_data
+def test_siding_with_one_annotator_throughout_d0631_gives_their_scores(campaign, manager, d0631, client_of):
+    client = client_of(manager)
+    url = reverse("adjudicate", args=[campaign.pk, *cases(campaign)[0].ids])
+    for _ in range(22):
+        steps = client.get(url).context["steps"]
+        url = save(client, url, **{f"s{step['difference'].scu}": 1 for step in steps}).url
+    assert url == reverse("agreement", args=[campaign.pk])
+    theirs = {one.system: one.score.original for one in finished_annotations(campaign) if one.annotator == "115"}
+    assert {row.system: row.value for row in score_rows(campaign, ["pyramid-original"])} == theirs
+
+
+@needs_data
+def test_d0631_agrees_with_the_krippendorff_package_on_the_files_themselves(campaign, d0631):
     decisions = defaultdict(dict)
-    for file in files:
+    for file in d0631:
         annotator, peer = file.name.split(".", 1)
         for scu in etree.parse(file).iter("peerscu"):
             if scu.get("uid") != "0":
@@ -180,7 +217,6 @@ def test_d0631_agrees_with_the_krippendorff_package_on_the_files_themselves(camp
     items = sorted(decisions["114"].keys() & decisions["115"].keys())
     table = [[made[item] for item in items] for made in decisions.values()]
 
-    import_files(campaign, from_paths(files), Options(), no_progress)
     [row] = exported(campaign)
     assert (row["annotator_a"], row["annotator_b"], row["n"]) == ("114", "115", len(items))
     assert row["alpha"] == pytest.approx(krippendorff.alpha(table, level_of_measurement="nominal"))

@@ -21,7 +21,7 @@ SECRETS = {
     "a colleague's decision": "A colleague.{1,8}s remark",
     "a peer's id": r'/summaries/\d|"summary(_id)?": ?\d',
 }
-QUERIES = ["", "?start=0&end=5", "?edit", "?format=json", "?ordering=system"]
+QUERIES = ["?start=0&end=5", "?edit", "?format=json", "?ordering=system"]
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def rows(campaign, manager, annotator):
 
 def said(response):
     body = b"".join(response.streaming_content) if response.streaming else response.content
-    return f"{response.headers}\n{body.decode(errors='replace')}"
+    return f"{response.status_code} {response.headers}\n{body.decode(errors='replace')}"
 
 
 def leaks(texts):
@@ -57,9 +57,10 @@ def test_nothing_that_a_blind_annotator_can_fetch_holds_a_secret(rows, annotator
     others = [{"annotation": rows["second"], "annotations": rows["second"]}, *({"what": what} for what in EXPORTS)]
     # The API's reference is the same on every site, and slow to make.
     about_data = [route for route in routes() if route.name not in ("api-schema", "api-docs")]
-    addresses = {route.address(rows) + query for route in about_data for query in QUERIES}
-    addresses |= {route.address(rows | other) for route in about_data for other in others}
-    fetched = list(crawl(client_of(annotator), addresses))
+    client = client_of(annotator)
+    fetched = list(crawl(client, {route.address(rows | other) for route in about_data for other in others}))
+    open_to_them = [address for address, text in fetched if text.startswith(("200", "400")) and "?" not in address]
+    fetched += [(one + query, said(client.get(one + query))) for one in open_to_them for query in QUERIES]
     assert sum("Tickets cost" in text for _, text in fetched) >= 3
     assert leaks(fetched) == set()
 

@@ -112,7 +112,11 @@ def test_from_invitation_to_adjudicated_scores(page_of):
     expect(score_of(maria, "secret-alpha")).to_contain_text("0.833")
 
     follow(maria, "Agreement")
-    expect(maria.get_by_role("row", name="anna and ben")).to_contain_text("0.686")
+    expect(maria.get_by_role("row", name="anna and ben")).to_contain_text("Too few items")
+    with maria.expect_download() as download:
+        follow(maria, "Download CSV")
+    # One of six items differs, and five of the twelve values are "present": 1 − 11 × 2 ÷ (2 × 5 × 7).
+    assert "peers,Ferry,anna,ben,0.6857" in download.value.path().read_text(encoding="utf-8-sig")
     follow(maria, "Adjudicate 1 peer")
     expect(maria.locator(".texts .current")).to_have_text("a storm")
     maria.keyboard.press("f")

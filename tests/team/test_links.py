@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from corpus.accounts.links import invitation_link, owner_link, reset_link
 from corpus.errors import InputError
-from corpus.models import Campaign, Link, Member, Role
+from corpus.models import Campaign, Link, Member, Role, Token
 from tests import ferry
 
 NEW = "a long new password"
@@ -90,6 +90,15 @@ def test_a_reset_sets_the_password_once_and_ends_other_sessions(campaign, manage
     assert get_user(client) == annotator
     assert elsewhere.get("/").url.startswith("/login/")
     assert client.get(link).status_code == 404
+
+
+def test_a_reset_ends_api_tokens_and_a_lockout(campaign, manager, annotator, client):
+    Token.issue(annotator, "script")
+    codes = [client.post("/login/", {"username": "anna", "password": "wrong"}).status_code for _ in range(10)]
+    client.post(reset_link(campaign, manager, annotator), RESET)
+    client.logout()
+    assert (codes[-1], client.post("/login/", {"username": "anna", "password": NEW}).status_code) == (429, 302)
+    assert not annotator.tokens.exists()
 
 
 def join_another_campaign(user):
