@@ -71,7 +71,7 @@ def main() -> None:
         this.expect("/set-up/" not in (this.folder / "tierwise.log").read_text(), "the link is not in the proxy's log")
 
         demo = first.call("load_demo")
-        manager = Manager(url, browser.cookies["sessionid"], demo)
+        manager = Manager(url, str(browser.cookies["sessionid"]), demo)
         annotators = [Annotator(url, desk) for desk in first.call("hire", demo, 3)]
         for visitor in (manager, *annotators):
             visitor.http.verify, visitor.http.headers["Origin"] = certificate, url

@@ -107,7 +107,7 @@ def contents() -> dict[str, Any]:
     campaign = Campaign.objects.get()
     names = ("topics", "documents", "summaries", "scus", "matches", "pyramid", "scores")
     tables = {name: catalog.table(campaign, name) for name in names}
-    models = [*apps.get_app_config("annotator").get_models(), Summary, Score]
+    models: list[Any] = [*apps.get_app_config("annotator").get_models(), Summary, Score]
     return {
         "rows": {model._meta.label: model._base_manager.count() for model in models},
         "tables": {

@@ -32,7 +32,7 @@ class Stopwatch:
         campaign = campaign or self.campaign
         began = self.server.processor_seconds()
         response = (visitor or self.owner).get(f"/campaigns/{campaign}/{path.format(**self.ids[campaign])}")
-        if response.status_code != 200:
+        if response.status_code != 200 or (campaign != self.demo and b"Too little data" in response.content):
             raise RuntimeError(f"{path} answered {response.status_code}\n{''.join(self.server.log)}")
         return self.server.processor_seconds() - began
 

@@ -81,14 +81,13 @@ def clear_up() -> None:
 
 
 def fail_silent_jobs() -> None:
-    running = Job.objects.filter(state=Job.State.RUNNING)
-    silent = dict(running.filter(heartbeat__lt=Now() - SILENCE).values_list("pk", "heartbeat"))
-    if not silent:
+    silent = Job.objects.filter(state=Job.State.RUNNING, heartbeat__lt=Now() - SILENCE)
+    if not (suspects := list(silent.values_list("pk", flat=True))):
         return
     # On SQLite a long write holds up the heartbeats of live jobs too. Wait it out, and let them catch up.
     with transaction.atomic():
         pass
     time.sleep(SECOND_CHANCE_SECONDS)
-    for pk, heartbeat in silent.items():
-        if running.filter(pk=pk, heartbeat=heartbeat).update(state=Job.State.FAILED, message=INTERRUPTED, ended=Now()):
+    for pk in suspects:
+        if silent.filter(pk=pk).update(state=Job.State.FAILED, message=INTERRUPTED, ended=Now()):
             logger.warning("Job %s lost its worker.", pk)

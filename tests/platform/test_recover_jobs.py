@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db.models.functions import Now
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
@@ -24,9 +25,10 @@ def state_after_clearing_up(job, monkeypatch, meanwhile=lambda: None):
     return Job.objects.get(pk=job.pk).state
 
 
-@pytest.mark.parametrize(("silence", "state"), [(5, "running"), (60, "failed")])
-def test_a_job_fails_visibly_once_its_worker_is_silent(job, monkeypatch, silence, state):
-    Job.objects.update(state="running", heartbeat=ago(seconds=silence))
+@pytest.mark.parametrize(("patience", "state"), [(20, "running"), (-1, "failed")])
+def test_a_job_fails_visibly_once_its_worker_is_silent(job, monkeypatch, patience, state):
+    Job.objects.update(state="running", heartbeat=Now())
+    monkeypatch.setattr(worker, "SILENCE", timedelta(seconds=patience))
     assert state_after_clearing_up(job, monkeypatch) == state
 
 

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import reverse
-from waitress import create_server
+from waitress.server import create_server
 
 from corpus.errors import InputError
 from corpus.readers.limits import MEGABYTE
