@@ -9,6 +9,7 @@ import random
 import resource
 import tempfile
 import time
+from statistics import fmean
 
 import django
 
@@ -75,7 +76,9 @@ def measure() -> None:
     small, large = make_campaign(TOPICS), make_campaign(10 * TOPICS)
     print(f"{'peers':18} {SYSTEMS * TOPICS:9,} {10 * SYSTEMS * TOPICS:9,}  ratio")
     for page, url in small.items():
-        usual, tenfold = (min(seconds(address) for _ in range(2)) for address in (url, large[page]))
+        seconds(url)
+        # Means over the same amount of work: the fastest small run is one that the garbage collector missed.
+        usual, tenfold = fmean(seconds(url) for _ in range(20)), fmean(seconds(large[page]) for _ in range(2))
         print(f"{page:18} {usual:7.2f} s {tenfold:7.2f} s {tenfold / usual:5.1f}×")
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
