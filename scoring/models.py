@@ -17,7 +17,8 @@ class ScoreRevision(models.Model):
 
 
 @contextmanager
-def _counted() -> Iterator[None]:
+def counted() -> Iterator[None]:
+    """A transaction that writes scores."""
     with transaction.atomic():
         ScoreRevision.objects.get_or_create(pk=1)
         ScoreRevision.objects.update(number=models.F("number") + 1)
@@ -27,15 +28,15 @@ def _counted() -> Iterator[None]:
 class Scores(models.QuerySet["Score"]):
     """Django sends no signal for these writes, so they are counted here."""
 
-    @_counted()
+    @counted()
     def bulk_create(self, *arguments: Any, **options: Any) -> list["Score"]:
         return super().bulk_create(*arguments, **options)
 
-    @_counted()
+    @counted()
     def update(self, **values: Any) -> int:
         return super().update(**values)
 
-    @_counted()
+    @counted()
     def delete(self) -> tuple[int, dict[str, int]]:
         return super().delete()
 
@@ -60,10 +61,10 @@ class Score(models.Model):
     def __str__(self) -> str:
         return f"{self.metric} of {self.system}"
 
-    @_counted()
+    @counted()
     def save(self, *arguments: Any, **options: Any) -> None:
         super().save(*arguments, **options)
 
-    @_counted()
+    @counted()
     def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
         return super().delete(*arguments, **options)

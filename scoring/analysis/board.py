@@ -35,7 +35,7 @@ class Board:
     about: dict[str, Description]
     signatures: dict[str, list[str]]
     imported: frozenset[str]
-    # For each metric, how many scores rest on a text or an SCU that has changed since.
+    # For each metric, how many scores rest on a text, an SCU or a setting that has changed since.
     stale: dict[str, int]
 
     @property

@@ -26,6 +26,7 @@ from scoring.analysis.reports import (
     stability,
     wordings,
 )
+from scoring.evaluation.choices import COMPUTED
 
 
 @dataclass(frozen=True)
@@ -92,8 +93,14 @@ def _body(request: HttpRequest, page: Page, asked: Asked) -> str:
     except TooLittle as reason:
         context["too_little"] = str(reason)
     else:
-        metrics = [(asked.board.about[m], asked.board.signatures[m], asked.board.stale[m]) for m in report.metrics]
-        context |= {"report": report, "metrics": metrics, **report.extras}
+        stale = [metric for metric in report.metrics if asked.board.stale[metric]]
+        context |= {
+            "report": report,
+            "metrics": [(asked.board.about[metric], asked.board.signatures[metric]) for metric in report.metrics],
+            "stale": [(asked.board.about[metric].title, asked.board.stale[metric]) for metric in stale],
+            "can_update": any(metric in COMPUTED for metric in stale),
+            **report.extras,
+        }
     tabs = [(asked.url(name), title) for name, title in page.tabs]
     context["tabs"] = [(url, title, url.partition("?")[0] == request.path) for url, title in tabs]
     return render_to_string(page.template, context)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from corpus.entry import digest
 from corpus.models import Campaign, Document, Summary
 from scoring.evaluation.choices import COMPUTED, settings_of
@@ -69,12 +71,14 @@ class Difference(NamedTuple):
 
 
 class Plan:
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, summaries: QuerySet[Summary] | None = None) -> None:
+        """For these summaries, or for all of the campaign's."""
         self.campaign = campaign
         self.settings = settings_of(campaign)
         self.topics: dict[int, TopicTexts] = defaultdict(TopicTexts)
-        summaries = Summary.objects.filter(topic__campaign=campaign, is_current=True)
-        rows = summaries.values_list("topic_id", "kind", "system", "text", "digest")
+        if summaries is None:
+            summaries = Summary.objects.filter(topic__campaign=campaign)
+        rows = summaries.filter(is_current=True).values_list("topic_id", "kind", "system", "text", "digest")
         # Sorted here, since databases order names differently, and the order of the models breaks ties.
         for topic_id, kind, system, text, text_digest in sorted(rows):
             topic = self.topics[topic_id]

@@ -1,6 +1,6 @@
 """The job that brings a campaign's automatic scores up to date."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -19,6 +19,8 @@ from scoring.evaluation.storing import store
 from scoring.metrics.jackknife import NEEDS_TWO_MODELS
 from scoring.metrics.rouge.tokens import is_mostly_dropped
 from scoring.table.descriptions import JACKKNIFE
+
+_MOST_NAMED = 3
 
 
 class Outcome(NamedTuple):
@@ -102,8 +104,7 @@ def _warnings(plan: Plan, names: list[str], found: list[Result]) -> Iterator[str
     for needed, name in {_needs(name): name for name in names}.items():
         if lacking := len(plan.topics) - sum(1 for _ in plan.entries(name)):
             yield f"The metrics that need {needed} skipped {lacking:,} topic{pluralize(lacking)} without them."
-    for name, count in Counter(result.entry.metric for result in found if result.value is None).items():
-        yield f"{name} has no value for {count:,} summar{pluralize(count, 'y,ies')}, where {COMPUTED[name].undefined}."
+    yield from _undefined(plan.campaign, found)
     if any(COMPUTED[name].details(plan.settings).get("tokenizer") == "classic" for name in names):
         texts = (summary.text for topic in plan.topics.values() for summary in topic.peers + topic.models)
         if count := sum(map(is_mostly_dropped, texts)):
@@ -111,3 +112,17 @@ def _warnings(plan: Plan, names: list[str], found: list[Result]) -> Iterator[str
                 f"ROUGE's classic tokenizer dropped most of {count:,} summar{pluralize(count, 'y,ies')}. "
                 "Choose the Unicode tokenizer on the Automatic metrics page, or with --tokenizer unicode."
             )
+
+
+def _undefined(campaign: Campaign, found: list[Result]) -> Iterator[str]:
+    """One warning for each cause, which names the first summaries that it applies to."""
+    by_cause = defaultdict(list)
+    for result in found:
+        if result.value is None:
+            by_cause[COMPUTED[result.entry.metric].undefined].append(result)
+    topics = dict(campaign.topics.values_list("pk", "name"))
+    for cause, own in by_cause.items():
+        metrics = dict.fromkeys(result.entry.metric for result in own)
+        places = list(dict.fromkeys(f"{summary.system} on {topics.get(entry.topic_id)}" for entry, summary, _ in own))
+        more = f" and {len(places) - _MOST_NAMED:,} more" if len(places) > _MOST_NAMED else ""
+        yield f"No {' or '.join(metrics)} score where {cause}: {', '.join(places[:_MOST_NAMED])}{more}."

@@ -1,10 +1,10 @@
 """Writing computed scores, in one transaction."""
 
-from django.db import connection, transaction
+from django.db import connection
 
 from corpus.models import Campaign
 from scoring.evaluation.computing import Result
-from scoring.models import Score
+from scoring.models import Score, counted
 
 _IDS_IN_A_QUERY = 900
 # bulk_create takes several times as long, and other people's saves wait meanwhile.
@@ -16,7 +16,7 @@ _PUT = f"""
 """
 
 
-@transaction.atomic
+@counted()
 def store(campaign: Campaign, found: list[Result], obsolete: list[int]) -> None:
     for start in range(0, len(obsolete), _IDS_IN_A_QUERY):
         Score.objects.filter(pk__in=obsolete[start : start + _IDS_IN_A_QUERY]).delete()

@@ -77,7 +77,8 @@ def fingerprint(campaign: Campaign) -> str:
     summaries = tally(Summary.objects.filter(topic__campaign=campaign), current)
     tallies = summaries.union(*(query for source in _sources() for query in source.state(campaign)), all=True)
     topics = campaign.topics.values_list("pk", "name", "group", "set")
-    return digest(repr((campaign.pk, campaign.created, campaign.convention, list(topics), sorted(map(repr, tallies)))))
+    settings = campaign.convention, sorted(campaign.metric_options.items())
+    return digest(repr((campaign.pk, campaign.created, settings, list(topics), sorted(map(repr, tallies)))))
 
 
 def in_order(rows: list[ScoreRow]) -> list[ScoreRow]:

@@ -16,6 +16,9 @@ DIGEST_START = 16
 
 
 def rows(wanted: Wanted) -> Iterator[ScoreRow]:
+    from scoring.evaluation.staleness import staleness  # That package imports this module.
+
+    is_stale = staleness(wanted)
     replaced = wanted.narrow(Summary.objects.filter(is_current=False)).values_list("topic_id", "system", "digest")
     old_texts = {(topic, system, digest[:DIGEST_START]) for topic, system, digest in replaced}
     topics = dict(wanted.campaign.topics.values_list("pk", "name"))
@@ -27,7 +30,7 @@ def rows(wanted: Wanted) -> Iterator[ScoreRow]:
     found = scores.values_list("topic_id", "system", "metric", "value", "signature", "inputs")
     for topic, system, metric, value, signature, inputs in found.iterator(chunk_size=10_000):
         if topic in topics:
-            is_old = (topic, system, inputs[:DIGEST_START]) in old_texts
+            is_old = (topic, system, inputs[:DIGEST_START]) in old_texts or is_stale(topic, metric, inputs)
             names = topics[topic], once(system, system), once(metric, metric)
             yield ScoreRow(topic, *names, value, once(signature, signature), is_old)
 

@@ -11,6 +11,7 @@ from scoring.metrics import basic_elements
 from scoring.models import Score
 from scoring.table import score_rows
 from tests import ferry
+from tests.scoring.dashboards import Reader
 
 
 def run(campaign, *metrics, jackknife=False):
@@ -19,6 +20,32 @@ def run(campaign, *metrics, jackknife=False):
 
 def values(metric):
     return dict(Score.objects.filter(metric=metric).values_list("system", "value"))
+
+
+def out_of_date(campaign):
+    return {(row.topic, row.metric) for row in score_rows(campaign) if row.out_of_date}
+
+
+def test_a_dashboard_that_was_seen_before_follows_new_scores_and_settings(campaign, topic, manager, client_of):
+    reader = Reader(client_of(manager), campaign)
+    assert "Too little data" in reader.text("leaderboard")
+    run(campaign, "rouge-2")
+    assert "Systems by ROUGE-2" in reader.text("leaderboard")
+    change_settings(campaign, stem=False)
+    assert "has since changed: 2 of ROUGE-2. Update the automatic metrics" in reader.text("leaderboard")
+    run(campaign, "rouge-2")
+    assert "has since changed" not in reader.text("leaderboard")
+
+
+def test_a_text_too_long_for_rouge_l_is_named_and_costs_no_other_score(campaign, topic):
+    Summary.put(topic, "runaway", "the ferry sank " * 2000)
+    (warning,) = run(campaign, "rouge-1", "rouge-l").warnings
+    assert "over 5,000 words" in warning and f"runaway on {topic.name}." in warning
+    expected = {
+        name: tierwise.rouge(text, ferry.MODELS.values())["rouge-l"].recall for name, text in ferry.PEERS.items()
+    }
+    assert values("rouge-l") == expected | {"runaway": None}
+    assert values("rouge-1")["runaway"] > 0
 
 
 def test_stored_scores_and_signatures_equal_the_python_apis(campaign, topic):
@@ -51,12 +78,15 @@ def test_a_changed_model_redoes_only_its_topic(campaign, topic):
     ferry.make_topic(campaign, "X0002-A")
     run(campaign, "rouge-1")
     Summary.put(topic, "D", "A ship sank.", Summary.Kind.MODEL)
+    assert out_of_date(campaign) == {(topic.name, "rouge-1")}
     assert run(campaign, "rouge-1").computed == 2
+    assert not out_of_date(campaign)
 
 
 def test_a_changed_setting_redoes_only_the_metrics_that_use_it(campaign, topic):
     run(campaign, "rouge-1", "polyu-freq")
     change_settings(campaign, stem=False)
+    assert out_of_date(campaign) == {(topic.name, "rouge-1")}
     assert run(campaign, "rouge-1", "polyu-freq").computed == 2
     assert "|stem:no|" in Score.objects.filter(metric="rouge-1").first().signature
 

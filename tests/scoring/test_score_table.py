@@ -122,7 +122,7 @@ def test_a_stored_score_never_doubles_a_rating(campaign, topic):
 
 
 def test_a_stored_score_of_a_replaced_text_is_out_of_date(campaign, topic):
-    inputs = topic.summaries.get(system="secret-alpha").digest[:16] + "rest"
+    inputs = topic.summaries.get(system="secret-alpha").digest[:16]
     Score.objects.create(topic=topic, system="secret-alpha", metric="rouge-2", value=0.1, inputs=inputs)
     assert not row(campaign, "rouge-2").out_of_date
     Summary.put(topic, "secret-alpha", "Another text.")
@@ -173,6 +173,6 @@ def test_the_fingerprint_follows_everything_that_scores_depend_on(campaign, anno
 
 def test_the_number_of_queries_does_not_grow(campaign, annotation, manager, django_assert_num_queries):
     for name in "X0002-A", "X0003-A":
-        with django_assert_num_queries(12):
+        with django_assert_num_queries(13):
             score_rows(campaign)
         ferry.make_annotation(ferry.make_pyramid(ferry.make_topic(campaign, name), manager), manager)

@@ -7,10 +7,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.errors import InputError
 from scoring.metrics.rouge.alignment import Alignment, Side
 from scoring.metrics.rouge.arrays import Flags, Floats, Ints, bounds_of, look_up, owners, ranges
-from scoring.metrics.rouge.texts import Comparison, Counts, Pairs, Texts
+from scoring.metrics.rouge.texts import Comparison, Counts, Pairs, Texts, TooLong
 
 # In tokens of paired sentences. It bounds memory; a larger batch fills the tables better.
 _BATCH = 4_000_000
@@ -80,7 +79,7 @@ def _batches(comparison: Comparison) -> Iterable[_Batch]:
     costs = texts.sentence_counts[peers] * texts.lengths[models] + texts.sentence_counts[models] * texts.lengths[peers]
     sentence_pairs = texts.sentence_counts[peers] * texts.sentence_counts[models]
     if sentence_pairs.max() > _MOST_SENTENCE_PAIRS:
-        raise InputError(
+        raise TooLong(
             f"{comparison.name_of(peers[sentence_pairs.argmax()])} and a model make {sentence_pairs.max():,} pairs of "
             f"sentences, and ROUGE-L and W take at most {_MOST_SENTENCE_PAIRS:,}. Put one sentence on each line."
         )

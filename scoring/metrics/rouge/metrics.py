@@ -4,10 +4,15 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from scoring.metrics.metric import Batch, Metric
 from scoring.metrics.rouge.arrays import Floats
 from scoring.metrics.rouge.measures import measure_named
 from scoring.metrics.rouge.scores import Case, Scorer
+from scoring.metrics.rouge.texts import LONGEST_PAIRED_TEXT, TooLong
+
+_TOO_LONG = f"the summary or a model has over {LONGEST_PAIRED_TEXT:,} words, or both have very many sentences"
 
 
 def rouge(name: str, units: str) -> dict[str, Metric]:
@@ -17,6 +22,7 @@ def rouge(name: str, units: str) -> dict[str, Metric]:
         units,
         lambda batch: batch.shared(_scores, name),
         details=lambda settings: settings.rouge_details(by_sentence),
+        undefined=_TOO_LONG if by_sentence else "",
     )
 
 
@@ -40,7 +46,14 @@ def recall_precision_and_f(
 
 
 def _scores(batch: Batch, name: str) -> Floats:
-    return batch.shared(_scorer).scores(measure_named(name))
+    try:
+        return batch.shared(_scorer).scores(measure_named(name))
+    except TooLong:
+        if len(batch.tasks) == 1:
+            return np.full((1, 3), np.nan)
+    # One runaway output must not cost the others their scores, so halve the batch until it stands alone.
+    half = len(batch.tasks) // 2
+    return np.vstack([_scores(Batch(part, batch.settings), name) for part in (batch.tasks[:half], batch.tasks[half:])])
 
 
 def _scorer(batch: Batch) -> Scorer:

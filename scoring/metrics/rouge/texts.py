@@ -17,6 +17,10 @@ LONGEST_PAIRED_TEXT = 5000
 _DROPPED = -1
 
 
+class TooLong(InputError):
+    """A measure would take too much time and memory for a text."""
+
+
 @dataclass(frozen=True)
 class Texts:
     tokens: Ints
@@ -109,7 +113,7 @@ class Comparison:
     def refuse_long_texts(self, texts: Texts, measure: str) -> None:
         longest = int(texts.lengths.argmax())
         if texts.lengths[longest] > LONGEST_PAIRED_TEXT:
-            raise InputError(
+            raise TooLong(
                 f"{self.name_of(longest)} has {texts.lengths[longest]:,} words, and {measure} takes "
                 f"at most {LONGEST_PAIRED_TEXT:,}. Set a length limit, or leave this measure out."
             )
