@@ -8,14 +8,20 @@ if TYPE_CHECKING:
 
 __all__ = ["InputError", "PyramidScore", "RougeScore", "pan_score", "pyramid_score", "rouge", "rouge_many"]
 
+_MODULES = {
+    "InputError": "corpus.errors",
+    **dict.fromkeys(["PyramidScore", "pan_score", "pyramid_score"], "tierwise._pyramid"),
+    **dict.fromkeys(["RougeScore", "rouge", "rouge_many"], "tierwise._rouge"),
+}
+
 
 def __getattr__(name: str) -> object:
     """Load numpy and the readers only when a function that needs them is first used."""
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module 'tierwise' has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module("tierwise._rouge" if "rouge" in name.lower() else "tierwise._pyramid"), name)
+    return getattr(import_module(_MODULES[name]), name)
 
 
 def __dir__() -> list[str]:
