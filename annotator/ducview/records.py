@@ -51,6 +51,7 @@ class Match:
     parts: tuple[Span, ...]
     comment: str = ""
     lost_text: str = ""
+    origin: str = "imported"
 
 
 @dataclass(frozen=True)

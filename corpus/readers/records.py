@@ -71,6 +71,7 @@ class MatchRecord:
     present: bool
     annotator: str = ""
     pyramid: str = ""
+    origin: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,7 +48,8 @@ def stored_matches(annotations: QuerySet[PeerAnnotation]) -> dict[int, list[reco
     parts = _spans(MatchPart.objects.filter(match__annotation__in=annotations), "match")
     matches = defaultdict(list)
     rows = Match.objects.filter(annotation__in=annotations).order_by("number")
-    for pk, annotation, scu, *notes in rows.values_list("pk", "annotation", "scu__number", "comment", "lost_text"):
+    columns = "pk", "annotation", "scu__number", "comment", "lost_text", "origin"
+    for pk, annotation, scu, *notes in rows.values_list(*columns):
         matches[annotation].append(records.Match(scu, tuple(parts[pk]), *notes))
     return matches
 

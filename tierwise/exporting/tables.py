@@ -44,7 +44,9 @@ def matches(campaign: Campaign) -> Table:
 
 def _match_rows(campaign: Campaign) -> Iterator[tuple[Cell, ...]]:
     finished = PeerAnnotation.objects.filter(topic__campaign=campaign, state=State.FINISHED)
-    present = set(Match.objects.filter(annotation__in=finished).values_list("annotation", "scu__number"))
+    # Of an SCU's repeated matches, the first gives the origin.
+    found = Match.objects.filter(annotation__in=finished).order_by("-number")
+    origins = {(pk, scu): origin for pk, scu, origin in found.values_list("annotation", "scu__number", "origin")}
     numbers = defaultdict(list)
     for pyramid, number in SCU.objects.filter(pyramid__topic__campaign=campaign).values_list("pyramid", "number"):
         numbers[pyramid].append(number)
@@ -59,4 +61,4 @@ def _match_rows(campaign: Campaign) -> Iterator[tuple[Cell, ...]]:
     for topic, system, name, annotator in sorted(latest, key=lambda key: (key[0], natural_key(key[1]), key)):
         pk, pyramid = latest[topic, system, name, annotator]
         for number in sorted(numbers[pyramid]):
-            yield topic, system, number, int((pk, number) in present), annotator, name
+            yield topic, system, number, int((pk, number) in origins), annotator, name, origins.get((pk, number), "")

@@ -15,6 +15,9 @@ from tierwise.importing.plan import Plan
 from tierwise.importing.pyramids import Pyramids, Target
 from tierwise.importing.summaries import Summaries
 
+# By SCU number: how its match was made, or nothing where the SCU is absent.
+Answers = dict[int, str]
+
 
 @dataclass
 class _Known:
@@ -73,8 +76,8 @@ class Annotations:
                 target, self.summaries.current[topic, system], annotator, _answers(target, answers), place
             )
 
-    def _add_answers(self, target: Target, summary: Summary, name: str, answers: dict[int, bool], place: str) -> None:
-        matches = [records.Match(scu, ()) for scu, present in answers.items() if present]
+    def _add_answers(self, target: Target, summary: Summary, name: str, answers: Answers, place: str) -> None:
+        matches = [records.Match(scu, (), origin=origin) for scu, origin in answers.items() if origin]
         absent = [scu for scu, present in answers.items() if not present]
         known = next((other for other in self._others(target, summary) if other.row.annotator == name), None)
         if known is None:
@@ -88,9 +91,9 @@ class Annotations:
         else:
             self._leave(place)
 
-    def _correct(self, known: _Known, target: Target, given: dict[int, bool], place: str) -> None:
+    def _correct(self, known: _Known, target: Target, given: Answers, place: str) -> None:
         """A table that was imported before has other answers now. Those that it does not repeat stay."""
-        before = dict.fromkeys(known.row.absent, False) | {each.scu: True for each in known.matches if each.scu}
+        before = dict.fromkeys(known.row.absent, "") | {each.scu: each.origin for each in known.matches if each.scu}
         if (answers := before | given) == before:
             self.plan.keep(PeerAnnotation)
             return
@@ -98,7 +101,7 @@ class Annotations:
         self.plan.revise(known.row, place, "An import changed the answers", absent=absent)
         self.plan.before_adding(known.row.matches.all().delete)
         known.is_as_imported = False  # One import revises it once.
-        matches = [records.Match(scu, ()) for scu, present in answers.items() if present]
+        matches = [records.Match(scu, (), origin=origin) for scu, origin in answers.items() if origin]
         self._add_matches(known.row, target, matches, "", place)
 
     def _others(self, target: Target, summary: Summary) -> list[_Known]:
@@ -123,7 +126,7 @@ class Annotations:
                 annotation=annotation,
                 number=number,
                 scu=target.scus[each.scu] if each.scu else None,
-                origin=Match.Origin.IMPORTED,
+                origin=each.origin,
                 comment=each.comment,
                 lost_text=each.lost_text,
             )
@@ -132,14 +135,15 @@ class Annotations:
                 self.plan.add(MatchPart(match=match, start=start, end=end, text=text[start:end]), place)
 
 
-def _answers(target: Target, rows: list[MatchRecord]) -> dict[int, bool]:
-    answers: dict[int, bool] = {}
+def _answers(target: Target, rows: list[MatchRecord]) -> Answers:
+    answers: Answers = {}
     for row in rows:
         if row.scu not in target.scus:
             raise InputError(
                 f"{row.place}: topic {row.topic} has no SCU {row.scu}. Import its pyramid first, or fix the number."
             )
-        if answers.setdefault(row.scu, row.present) != row.present:
+        origin = row.origin if row.origin in Match.Origin.values else Match.Origin.IMPORTED.value
+        if bool(answers.setdefault(row.scu, origin if row.present else "")) != row.present:
             raise InputError(
                 f"{row.place}: another row has the opposite answer for SCU {row.scu} in {row.system} on {row.topic}. "
                 "If they are two people's answers, add a column annotator."

@@ -31,8 +31,8 @@ KINDS = {
             "matches",
             "Whether each peer has each SCU",
             ("topic", "system", "scu", "present"),
-            ("annotator", "pyramid"),
-            (("ferry", "my-system", 1, 1, "kim", "first"), ("ferry", "my-system", 2, 0, "kim", "first")),
+            ("annotator", "pyramid", "origin"),
+            (("ferry", "my-system", 1, 1, "kim", "first", "hand"), ("ferry", "my-system", 2, 0, "kim", "first", "")),
         ),
         Kind(
             "scores",

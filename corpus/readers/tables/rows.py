@@ -141,7 +141,8 @@ def _matches(rows: Iterator[_Row], grid: Grid) -> Iterator[Record]:
     for row in rows:
         scu, present = row.parsed("scu", cells.whole_number), row.parsed("present", cells.truth)
         topic, system = row.name("topic"), row.name("system")
-        yield records.MatchRecord(row.place, topic, system, scu, present, row.text("annotator"), row.text("pyramid"))
+        annotator, pyramid, origin = map(row.text, ("annotator", "pyramid", "origin"))
+        yield records.MatchRecord(row.place, topic, system, scu, present, annotator, pyramid, origin.lower())
 
 
 def _scores(rows: Iterator[_Row], grid: Grid) -> Iterator[Record]:
