@@ -45,6 +45,16 @@ def test_a_backup_has_no_logins_and_is_not_replaced_unasked(original):
     assert "--overwrite" in original.run("backup", original.backup, status=1)
 
 
+def test_the_wrong_data_folder_gives_no_empty_backup(tmp_path):
+    assert "is empty" in Site(tmp_path).run("backup", tmp_path / "backup.zip", status=1)
+
+
+def test_a_damaged_database_is_left_alone_with_advice(original, tmp_path):
+    (tmp_path / "tierwise.sqlite3").write_bytes(b"ruined" * 1000)
+    assert "out of the data folder" in Site(tmp_path).run("restore", original.backup, status=1)
+    assert (tmp_path / "tierwise.sqlite3").read_bytes() == b"ruined" * 1000
+
+
 def test_restore_replaces_data_only_when_asked_and_keeps_what_it_replaces(original, twin):
     twin.call("campaign_id", "Newer work")
     assert "This site has 2 campaigns and 1 account" in twin.run("restore", original.backup, status=1)

@@ -1,6 +1,7 @@
 """The web server."""
 
 import errno
+import gc
 import os
 import socket
 from typing import Any
@@ -31,6 +32,7 @@ def listen(host: str, port: int) -> socket.socket:
 def create(listener: socket.socket) -> Any:
     application = get_wsgi_application()
     reverse("home")  # Loads every page's code now, so that the first visitor does not wait for it.
+    gc.freeze()  # Spares requests the collector's pauses over all that code.
     proxy: dict[str, Any] = {}
     if settings.PUBLIC_URL:
         proxy["trusted_proxy"] = os.environ.get("TIERWISE_PROXY", "127.0.0.1")

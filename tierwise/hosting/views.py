@@ -30,7 +30,7 @@ def health(request: HttpRequest) -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     if cause := error and explain(error):
-        response = problem(request, 503, "Tierwise cannot do this just now", cause)
+        response = problem(request, 503, "Not possible just now", cause)
         response["Retry-After"] = "5"
         return response
     return problem(request, 500, "Something went wrong", "The fault is in Tierwise. The server's log has the details.")

@@ -7,7 +7,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from corpus.errors import InputError
 from tierwise.hosting.backup import write_backup
-from tierwise.hosting.schema import migrate, refuse_if_newer
+from tierwise.hosting.schema import refuse_if_newer
 
 
 class Command(BaseCommand):
@@ -25,8 +25,9 @@ class Command(BaseCommand):
             raise InputError(f"{file} exists. Choose another name, or add --overwrite.")
         executor = MigrationExecutor(connection)
         refuse_if_newer(executor, "The database")
-        # An older database is copied as it is, so that the version that made it can restore it.
         if not executor.loader.applied_migrations:
-            migrate()
+            place = connection.settings_dict["NAME"]
+            raise InputError(f"The database {place} is empty. Set TIERWISE_HOME and DATABASE_URL as for the server.")
+        # An older database is not migrated first, so that the version that made it can restore the copy.
         write_backup(file)
         self.stdout.write(f"Backed up to {file} ({file.stat().st_size:,} bytes).")
