@@ -84,7 +84,7 @@ def scus_offered(topic: Topic, weights: Weights) -> list[bool]:
     """Take one model out. Is the SCU of each of its contributors offered? Labels may quote it, so they are hidden."""
     hits, layout = [], by_people(topic)
     for model in range(len(topic.models)):
-        units, selections = [], {}
+        units, selections = [], dict[int, str]()
         for unit, scu in zip(topic.units, layout, strict=True):
             texts = {owner: " ".join(topic.models[owner][start:end] for start, end in parts) for owner, parts in scu}
             own = texts.pop(model, None)
@@ -102,7 +102,7 @@ def report(dataset: str) -> None:
     for topic, weights in {topic.name: (topic, weights) for topic, weights in held_out(dataset)}.values():
         people, draft = by_people(topic), drafted(topic)
         right, found = passages(topic)
-        for name, values in {
+        measured: dict[str, Sequence[float]] = {
             "SCUs by people": [len(people)],
             "SCUs drafted": [len(draft)],
             "α (MASI) of the draft": [alpha(topic, drafted)],
@@ -113,7 +113,8 @@ def report(dataset: str) -> None:
             "passages offered that are right": right,
             "fellow contributors offered": found,
             "a selection's SCU among the first five": scus_offered(topic, weights),
-        }.items():
+        }
+        for name, values in measured.items():
             figures[name] += values
     print(dataset)
     for name, values in figures.items():

@@ -7,6 +7,7 @@ from django.db.models import Max
 
 from annotator.assistance.loading import decisions_of, models_of, units_of
 from annotator.assistance.sources import Source
+from annotator.matching.features import can_compare
 from annotator.matching.ranking import Matcher
 from annotator.matching.records import JudgedPeer
 from annotator.models import Match, Pyramid
@@ -25,9 +26,9 @@ class Adviser:
         self._read: dict[int, tuple[object, JudgedPeer]] = {}
 
     def matcher(self, texts: Collection[str]) -> Matcher | None:
-        """For these peers' texts. It is made anew if one arrived since the last time. With no SCUs there is none."""
+        """For these peers' texts. It is made anew if one has arrived since. None for an empty or huge pyramid."""
         known, matcher = self._prepared
-        if self._units and not known.issuperset(texts):
+        if not known.issuperset(texts) and can_compare(self._units):
             rows = Summary.objects.filter(topic_id=self._topic_id, kind=Summary.Kind.PEER, is_current=True)
             peers = list(rows.order_by("system").values_list("text", flat=True))
             matcher = Matcher(self._units, list(self._models.values()), peers)

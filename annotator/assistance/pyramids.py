@@ -6,6 +6,7 @@ from annotator.assistance.loading import as_units, models_of
 from annotator.assistance.peers import check_selection
 from annotator.edits.pyramid_store import scus_of
 from annotator.matching import drafting
+from annotator.matching.features import can_compare
 from annotator.matching.passages import parallel_passages
 from annotator.matching.ranking import SHOWN, Matcher
 from annotator.models import Pyramid
@@ -23,8 +24,8 @@ def selection_help(pyramid: Pyramid, summary: Summary | int, start: int, end: in
     check_selection(models[model], start, end)
 
     ranked = []
-    if scus:
-        matcher = Matcher(as_units(scus, models), texts)
+    if can_compare(units := as_units(scus, models)):
+        matcher = Matcher(units, texts)
         (ranked,) = matcher.rank([models[model][start:end]], matcher.remember([]), len(scus))
     # A model contributes to an SCU only once.
     vacant = [pair for pair in ranked if all(each["model"] != model for each in scus[pair[0]]["contributors"])]

@@ -8,8 +8,16 @@ from annotator.matching.records import Unit
 from annotator.matching.terms import terms
 from annotator.matching.vocabulary import Matrix, Vocabulary, directions, shares
 from corpus.text.sentences import split_sentences
+from corpus.text.words import words
 
 Features = dict[str, Matrix]
+
+# Memory grows with the square of this. A pyramid over four models of 250 words has about 2,000.
+MOST_WORDS = 10_000
+
+
+def can_compare(units: Sequence[Unit]) -> bool:
+    return bool(units) and sum(len(words(wording)) + 1 for unit in units for wording in unit.wordings) <= MOST_WORDS
 
 
 class Wordings:
@@ -54,7 +62,7 @@ class Wordings:
         found = [terms(sentence) for sentence in sentences]
         content = [each.content for each in found]
         has, soft = self.words.matrix(content), self.words.soft_matrix(content)
-        lengths = np.array([[len(words)] for words in content], np.float32)
+        lengths = np.array([[len(stems)] for stems in content], np.float32)
         overlap = has @ self._telling
         tokens = self._tokens.matrix([each.tokens for each in found]) @ self._token_shares
         neighbours = self._neighbours.matrix([each.neighbours for each in found]) @ self._neighbour_shares

@@ -12,10 +12,10 @@ from annotator.matching.weights import Formula, Rule, probability
 # From scores to the loss, and its slope and curvature at each score.
 Loss = Callable[[Matrix], tuple[float, Matrix, Matrix]]
 
-TESTS_IN_A_RULE = 4
+TESTS_IN_A_RULE = 5
 THRESHOLDS = 15
-STEP = 0.2
-RULE_PENALTY = 20.0
+STEP = 0.12
+RULE_PENALTY = 5.0
 
 
 def logistic(truth: Matrix, weight: Matrix) -> Loss:
@@ -51,7 +51,8 @@ def fit_sum(
 
     def objective(point: Matrix) -> tuple[float, Matrix]:
         value, slope, _ = loss(point[0] + columns @ point[1:])
-        return value + penalty / 2 * point[1:] @ point[1:], np.r_[slope.sum(), slope @ columns + penalty * point[1:]]
+        gradient = np.r_[slope.sum(), slope @ columns + penalty * point[1:]]
+        return value + penalty / 2 * float(point[1:] @ point[1:]), gradient
 
     bounds = [(None, None) if name in free else (None, 0) if name in falling else (0, None) for name in features]
     start = np.zeros(len(features) + 1)

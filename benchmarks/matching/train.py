@@ -25,7 +25,7 @@ from benchmarks.matching.datasets import Topic
 from benchmarks.matching.fitting import add_rules, fit_sum, logistic, outranking
 from corpus.text.sentences import sentence_spans
 
-RULES = 70
+RULES = 50
 FALLING = {"number_missing", "usual_overlap", "behind_best", "same_as_unmatched"}
 FREE = {"length", "top_ranking", "top_overlap"}
 # How much a peer's total counts beside its single SCUs, when fitting presence.

@@ -32,7 +32,7 @@ def related_stems(folder: Path) -> dict[str, set[str]]:
             pointers = [fields[at : at + 3] for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4)]
             words[part, fields[0]] = [word.partition("(")[0].lower() for word in fields[4:end:2]]
             neighbours[part, fields[0]] = [(of.replace("s", "a"), at) for kind, at, of in pointers if kind in POINTERS]
-    related = defaultdict(set)
+    related: dict[str, set[str]] = defaultdict(set)
     for name, part in PARTS_OF_SPEECH.items():
         for fields in entries(folder / f"index.{name}"):
             senses = int(fields[2])

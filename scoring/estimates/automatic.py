@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from annotator.assistance.loading import models_of, units_of
 from annotator.matching.expected import Estimator
+from annotator.matching.features import MOST_WORDS, can_compare
 from annotator.matching.weights import shipped_weights
 from annotator.models import Pyramid
 from corpus.entry import digest
@@ -73,6 +74,16 @@ def _signature(pyramid: WeighedPyramid) -> str:
     return f"{pyramid.tiers.signature}|estimate:{shipped_weights().version}"
 
 
+def _estimator(pyramid: Pyramid) -> Estimator:
+    models = models_of(pyramid)
+    if not can_compare(units := units_of(pyramid, models)):
+        raise InputError(
+            f"Topic {pyramid.topic}: the labels and contributors of pyramid {pyramid} are too long for {METRIC}, "
+            f"which takes about {MOST_WORDS:,} words. Split the topic, or make a smaller pyramid its main one."
+        )
+    return Estimator(units, list(models.values()))
+
+
 def _estimates(pyramid: WeighedPyramid, peers: list[Summary], known: dict[tuple[int, str], Score]) -> Iterator[Score]:
     estimator, inputs_for = None, inputs_of(pyramid)
     for peer in peers:
@@ -81,8 +92,7 @@ def _estimates(pyramid: WeighedPyramid, peers: list[Summary], known: dict[tuple[
             yield score
             continue
         if estimator is None:
-            models = models_of(pyramid.row)
-            estimator = Estimator(units_of(pyramid.row, models), list(models.values()))
+            estimator = _estimator(pyramid.row)
         value = estimator.expected_weight(peer.text) / pyramid.tiers.max_modified
         yield Score(
             topic_id=peer.topic_id,

@@ -119,7 +119,8 @@ def _agreements(timed: list[Timed]) -> list[tuple[str, int, Agreement]]:
     by_peer = defaultdict(list)
     for each in timed:
         by_peer[each.annotation.pyramid.row.pk, each.annotation.summary_id].append(each)
-    items, pairs = defaultdict(list), Counter[int]()
+    items: dict[int, list[tuple[bool, bool]]] = defaultdict(list)
+    pairs: Counter[int] = Counter()
     for one, other in (pair for annotations in by_peer.values() for pair in combinations(annotations, 2)):
         first, second, helped = (
             set(one.annotation.matches),

@@ -56,10 +56,10 @@ class Report:
             means(estimates).tolist(),
             strict=True,
         )
-        rows = [
-            Row(system, *found, *((None, None) if found[0] is None else (best, worst)), annotated, peers, *alone, auto)
-            for system, found, (best, worst), (annotated, peers), alone, auto in columns
-        ]
+        rows = []
+        for system, found, ranks, (annotated, peers), alone, auto in columns:
+            best, worst = (None, None) if found[0] is None else ranks
+            rows.append(Row(system, *found, best, worst, annotated, peers, *alone, auto))
         self.rows = sorted(rows, key=lambda row: (row.mean is None, -(row.mean or 0), -row.auto_mean))
         self.ranked = [row for row in self.rows if row.mean is not None]
         self.unranked = len(self.rows) - len(self.ranked)

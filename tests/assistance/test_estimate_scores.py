@@ -1,5 +1,6 @@
 import pytest
 
+from annotator.assistance.peers import sentence_help
 from annotator.models import SCU, Pyramid, State
 from corpus.errors import InputError
 from corpus.jobs import no_progress
@@ -52,6 +53,15 @@ def test_scus_without_spans_are_estimated_from_their_labels(campaign, topic):
         SCU.objects.create(pyramid=pyramid, number=number, label=label, stored_weight=1)
     found = estimates(campaign)
     assert found["secret-beta"] > 0.7 > 0.2 > found["secret-alpha"]
+
+
+def test_a_huge_pyramid_is_refused_and_its_peers_can_still_be_annotated(campaign, topic, annotator):
+    pyramid = Pyramid.objects.create(topic=topic, name="huge", state=State.FINISHED)
+    SCU.objects.create(pyramid=pyramid, number=1, label="ferry " * 10_001, stored_weight=1)
+    with pytest.raises(InputError, match="about 10,000 words"):
+        store_automatic_scores(campaign, no_progress)
+    annotation = ferry.make_annotation(pyramid, annotator, matches=[], finish=False)
+    assert [each["suggestions"] for each in sentence_help(annotation)] == [[], []]
 
 
 def test_an_unfinished_pyramid_is_refused_with_the_reason(campaign, topic, manager):
