@@ -57,9 +57,9 @@ class Report:
             strict=True,
         )
         rows = []
-        for system, found, ranks, (annotated, peers), alone, auto in columns:
-            best, worst = (None, None) if found[0] is None else ranks
-            rows.append(Row(system, *found, best, worst, annotated, peers, *alone, auto))
+        for system, (mean, low, high), ranks, (annotated, peers), (alone, below, above), auto in columns:
+            best, worst = (None, None) if mean is None else ranks
+            rows.append(Row(system, mean, low, high, best, worst, annotated, peers, alone, below, above, auto))
         self.rows = sorted(rows, key=lambda row: (row.mean is None, -(row.mean or 0), -row.auto_mean))
         self.ranked = [row for row in self.rows if row.mean is not None]
         self.unranked = len(self.rows) - len(self.ranked)
