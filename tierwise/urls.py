@@ -1,5 +1,3 @@
-from importlib.util import find_spec
-
 from django.contrib import admin
 from django.urls import include, path
 
@@ -24,15 +22,10 @@ IN_A_CAMPAIGN = [
     "tierwise.exporting.urls",
 ]
 
-
-def present(modules: list[str]) -> list[str]:
-    return [module for module in modules if find_spec(module.rpartition(".")[0]) and find_spec(module)]
-
-
 urlpatterns = [
     path("admin/", admin.site.urls),
-    *(path("", include(module)) for module in present(SITE_WIDE)),
-    *(path("campaigns/<int:campaign>/", include(module)) for module in present(IN_A_CAMPAIGN)),
+    *(path("", include(module)) for module in SITE_WIDE),
+    *(path("campaigns/<int:campaign>/", include(module)) for module in IN_A_CAMPAIGN),
 ]
 
 handler400 = "tierwise.hosting.views.bad_request"

@@ -2,7 +2,7 @@ from functools import cache
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 from markdown_it import MarkdownIt
@@ -33,9 +33,6 @@ def duration(seconds: float) -> str:
 def nav_link(context: Any, name: str, title: str, *also: str) -> str:
     """A link to a page of the campaign, marked as current there and on the routes named in `also`."""
     request = context["request"]
-    try:
-        url = reverse(name, args=[request.campaign.pk])
-    except NoReverseMatch:
-        return ""
+    url = reverse(name, args=[request.campaign.pk])
     current = "page" if request.resolver_match.url_name in (name, *also) else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, title)
