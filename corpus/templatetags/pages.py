@@ -36,3 +36,10 @@ def nav_link(context: Any, name: str, title: str, *also: str) -> str:
     url = reverse(name, args=[request.campaign.pk])
     current = "page" if request.resolver_match.url_name in (name, *also) else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, title)
+
+
+@register.simple_block_tag
+def nav_fold(content: str, title: str) -> str:
+    """A group of links that stays folded unless one of them is current."""
+    state = " open" if 'aria-current="page"' in content else ""
+    return format_html('<details name="sidebar"{}><summary>{}</summary>{}</details>', state, title, content)

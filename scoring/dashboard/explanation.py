@@ -16,6 +16,14 @@ from scoring.pyramids import Annotated, WeighedPyramid
 COLOUR_STEPS = 4
 
 
+def colour_step(weight: int, top: int) -> int:
+    return math.ceil(COLOUR_STEPS * weight / top)
+
+
+def is_heavy(weight: int, top: int) -> bool:
+    return weight > top / 2
+
+
 class Unit(NamedTuple):
     number: int
     label: str
@@ -70,7 +78,7 @@ class Explanation:
         top, times = max(self.tiers.weights.values()), Counter(self.matches)
         labels = dict(self.pyramid.row.scus.values_list("number", "label"))
         self.scus = {
-            number: Unit(number, labels.get(number, ""), weight, math.ceil(COLOUR_STEPS * weight / top), times[number])
+            number: Unit(number, labels.get(number, ""), weight, colour_step(weight, top), times[number])
             for number, weight in sorted(self.tiers.weights.items(), key=lambda item: -item[1])
             if weight
         }
@@ -102,8 +110,8 @@ class Explanation:
         return [scu for scu in self.scus.values() if not scu.times]
 
     def heavy_missed(self) -> list[Unit]:
-        """Those with more than half of the top weight."""
-        return [scu for scu in self.missed() if scu.step > COLOUR_STEPS / 2]
+        top = max(self.tiers.weights.values())
+        return [scu for scu in self.missed() if is_heavy(scu.weight, top)]
 
     def light_missed(self) -> list[Unit]:
         return self.missed()[len(self.heavy_missed()) :]

@@ -13,6 +13,7 @@ from django.utils.text import slugify
 
 from corpus.access import Right, requires
 from corpus.models import Campaign, Summary
+from corpus.ordering import natural_key
 from corpus.tables import csv_download
 from scoring.dashboard.choices import Choices
 from scoring.dashboard.grid import Column, Grid
@@ -53,11 +54,15 @@ def scores(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         return download(campaign, grid, file_format)
 
     link_summaries(campaign, choices, grid)
+    peers = Summary.objects.filter(topic__in=topics.values(), kind=Summary.Kind.PEER, is_current=True)
+    systems = set(peers.order_by().values_list("system", flat=True).distinct())
     context = {
         "campaign": campaign,
         "choices": choices,
         "grid": grid,
         "topic_id": topics.get(choices.initial["topic"]),
+        "has_peers": choices.system in systems,
+        "unscored": [] if choices.system else sorted(systems - {line.name for line in grid.lines}, key=natural_key),
         "sort": sort,
         "direction": "descending" if descending else "ascending",
         "page": page if choices.by_topic else None,

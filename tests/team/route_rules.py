@@ -45,7 +45,7 @@ _BY_RULE = {
     Rule(READERS): """
         topic scores summary live-score ratings agreement estimates task-results summarizer-run exports export
         leaderboard compare all-pairs correlations aesop scatter stability missed topic-analysis wordings
-        api-summaries-detail api-scores-list api-metrics-list api-exports-detail
+        system-misses api-summaries-detail api-scores-list api-metrics-list api-exports-detail
     """,
     Rule(READERS, MANAGERS): """
         adjudicate api-topics-list api-topics-detail api-documents-list api-documents-detail

@@ -1,0 +1,112 @@
+"""The heavy SCUs that one system misses, topic by topic: as annotated, or else as estimated."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotator.assistance.loading import models_of, units_of
+from annotator.matching.expected import Estimator
+from annotator.models import SCU, PeerAnnotation, Pyramid, State
+from corpus.access import Right, requires
+from corpus.models import Campaign, Summary
+from corpus.ordering import natural_key
+from scoring.dashboard.explanation import colour_step, is_heavy
+from scoring.pyramids import Annotated, WeighedPyramid, annotated, that_count, weigh
+
+# An estimate reads its whole pyramid, so a page's work is bounded by this.
+TOPICS_A_PAGE = 10
+
+
+class Miss(NamedTuple):
+    label: str
+    weight: int
+    step: int
+    chance: float  # That the peer has it after all: the share of its annotators who found it, or the estimate.
+    others_with_it: int
+
+
+class PeerMisses(NamedTuple):
+    peer: Summary
+    is_estimate: bool
+    heavy: int
+    others: int
+    misses: list[Miss]
+
+
+class SystemForm(forms.Form):
+    system = forms.ChoiceField()
+
+
+@requires(Right.READ)
+def system_misses(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    with_pyramid = Pyramid.objects.filter(topic__campaign=campaign, state=State.FINISHED).values("topic")
+    peers = Summary.objects.filter(topic__in=with_pyramid, kind=Summary.Kind.PEER, is_current=True)
+    systems = sorted(peers.order_by().values_list("system", flat=True).distinct(), key=natural_key)
+    context: dict[str, Any] = {"campaign": campaign}
+    if system := request.GET.get("system", "").replace("\0", "") or next(iter(systems), ""):
+        form = SystemForm(initial={"system": system})
+        form.fields["system"].choices = [(name, name) for name in dict.fromkeys([*systems, system])]  # type: ignore[attr-defined]
+        own = sorted(peers.filter(system=system).select_related("topic"), key=lambda one: natural_key(one.topic.name))
+        page = Paginator(own, TOPICS_A_PAGE).get_page(request.GET.get("page"))
+        rows = list(misses_of(list(page), campaign.convention))
+        context |= {"form": form, "system": system, "page": page, "rows": rows}
+        context["has_estimates"] = any(row.is_estimate for row in rows)
+    return render(request, "scoring/dashboard/misses.html", context)
+
+
+def misses_of(peers: Sequence[Summary], convention: str) -> Iterator[PeerMisses]:
+    topics = [peer.topic_id for peer in peers]
+    pyramids = weigh(Pyramid.objects.filter(topic__in=topics), convention)
+    main = {one.row.topic_id: one for one in pyramids.values() if one.is_main}
+    scus = SCU.objects.filter(pyramid__in=list(pyramids)).values_list("pyramid_id", "number", "label")
+    labels = {(pyramid, number): label for pyramid, number, label in scus}
+    finished = PeerAnnotation.objects.filter(topic__in=topics, state=State.FINISHED, summary__is_current=True)
+    counted = that_count(annotated(finished, pyramids))
+    by_pyramid: dict[int, dict[str, list[Annotated]]] = defaultdict(lambda: defaultdict(list))
+    for annotations in counted.values():
+        for one in annotations:
+            by_pyramid[one.pyramid.row.pk][one.system].append(one)
+
+    for peer in peers:
+        own = counted.get((peer.topic_id, peer.system))
+        pyramid = own[-1].pyramid if own else main.get(peer.topic_id)
+        if not (pyramid and pyramid.has_scores):
+            continue
+        others = {system: _shares(found) for system, found in by_pyramid[pyramid.row.pk].items()}
+        chances = others.pop(peer.system) if own else _estimate(pyramid, peer)
+        top = max(pyramid.weights.values())
+        heavy = {number: weight for number, weight in pyramid.weights.items() if is_heavy(weight, top)}
+        misses = [
+            Miss(
+                labels.get((pyramid.row.pk, number), ""),
+                weight,
+                colour_step(weight, top),
+                chances.get(number, 0),
+                sum(_has(shares, number) for shares in others.values()),
+            )
+            for number, weight in heavy.items()
+            if not _has(chances, number)
+        ]
+        misses.sort(key=lambda miss: (-miss.weight, -miss.others_with_it))
+        yield PeerMisses(peer, not own, len(heavy), len(others), misses)
+
+
+def _has(chances: dict[int, float], scu: int) -> bool:
+    return chances.get(scu, 0) > 0.5
+
+
+def _shares(annotations: Sequence[Annotated]) -> dict[int, float]:
+    found = [set(one.matches) for one in annotations]
+    return {scu: sum(scu in matches for matches in found) / len(found) for scu in set().union(*found)}
+
+
+def _estimate(pyramid: WeighedPyramid, peer: Summary) -> dict[int, float]:
+    models = models_of(pyramid.row)
+    units = units_of(pyramid.row, models)
+    chances = Estimator(units, list(models.values())).presence(peer.text).tolist()
+    return {unit.number: chance for unit, chance in zip(units, chances, strict=True)}
