@@ -7,11 +7,18 @@ from corpus.models import Campaign
 from tierwise.hosting.schema import migrate
 
 
-class DatabaseCommand(BaseCommand):
-    """A command that sets the database up on first use."""
+class PlainCommand(BaseCommand):
+    """A command whose help lists only its own options."""
 
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color")
+    }
     # The checks import every page's code, which a command has no use for.
     requires_system_checks: list[str] = []
+
+
+class DatabaseCommand(PlainCommand):
+    """A command that sets the database up on first use."""
 
     def execute(self, *args: Any, **options: Any) -> Any:
         migrate()

@@ -1,18 +1,18 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandParser
+from django.core.management import CommandParser
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from corpus.errors import InputError
 from tierwise.hosting.backup import write_backup
 from tierwise.hosting.schema import refuse_if_newer
+from tierwise.management.base import PlainCommand
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Write a consistent copy of the whole site to one file, even while people work."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.management import BaseCommand, CommandParser
+from django.core.management import CommandParser
 from django.db import connection, transaction
 from django.db.models.signals import post_save
 
@@ -12,11 +12,11 @@ from corpus.accounts.links import owner_link
 from tierwise.hosting import server
 from tierwise.hosting.schema import migrate
 from tierwise.hosting.supervisor import Supervisor
+from tierwise.management.base import PlainCommand
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Run the site, with a worker for background jobs."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add a small campaign to try things on")

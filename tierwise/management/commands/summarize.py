@@ -21,7 +21,7 @@ class Command(DatabaseCommand):
     help = "Summarize every topic that has documents, as a system of the campaign. Each method has its own defaults."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("campaign")
+        parser.add_argument("campaign", metavar="CAMPAIGN")
         parser.add_argument("--method", required=True, choices=METHODS, metavar="NAME", help=", ".join(METHODS))
         parser.add_argument("--words", type=int, metavar="N", help=f"default: the campaign's limit, or {USUAL_WORDS}")
         parser.add_argument("--name", default="", metavar="SYSTEM", help="default: the method's name")
