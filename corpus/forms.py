@@ -20,7 +20,10 @@ class NewCampaignForm(forms.ModelForm):
         model = Campaign
         fields = ["name", "description", "mode", "word_limit"]
         widgets = {"description": SHORT_TEXT, "mode": forms.RadioSelect}
-        help_texts = {"word_limit": "Longer summaries score higher, so peers over the limit are flagged."}
+        help_texts = {
+            "mode": "Spans is the method of DUC and TAC. A checklist is quicker, and suits one model a topic.",
+            "word_limit": "Longer summaries score higher, so peers over the limit are flagged. Empty means no limit.",
+        }
 
 
 class SettingsForm(NewCampaignForm):

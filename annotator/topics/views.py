@@ -23,12 +23,16 @@ class TopicRow:
     pyramid: Pyramid | None
 
     @property
+    def is_frozen(self) -> bool:
+        return bool(self.pyramid and self.pyramid.is_finished)
+
+    @property
     def next_step(self) -> str:
         if not self.models and not self.pyramid:
             return "Add models"
-        if not self.pyramid:
+        if not self.pyramid or self.pyramid.state == State.ASSIGNED:
             return "Build the pyramid"
-        if not self.pyramid.is_finished:
+        if not self.is_frozen:
             return "Finish the pyramid"
         if not self.peers:
             return "Add peers"
@@ -43,7 +47,10 @@ def topics(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     context = {
         "campaign": campaign,
         "rows": rows,
-        "frozen": sum(bool(row.pyramid and row.pyramid.is_finished) for row in rows),
+        "frozen": sum(row.is_frozen for row in rows),
+        "unbuilt": sum(bool(row.models and not row.pyramid) for row in rows),
+        "building": sum(bool(row.pyramid and not row.is_frozen) for row in rows),
+        "ready": sum(row.peers - row.annotated for row in rows if row.is_frozen),
         "peers": sum(row.peers for row in rows),
         "annotated": sum(row.annotated for row in rows),
         "over_limit": Summary.over_limit(campaign).count(),

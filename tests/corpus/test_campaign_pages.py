@@ -1,4 +1,5 @@
 from django.urls import reverse
+from lxml import html
 
 from annotator.models import PeerAnnotation
 from corpus.models import Campaign, Summary, Topic
@@ -73,3 +74,22 @@ def test_guidelines_are_markdown_without_html(campaign, annotator, client_of):
     page = client_of(annotator).get(reverse("guidelines", args=[campaign.pk])).text
     assert "<strong>Be brief</strong> &lt;script&gt;" in page
     assert 'href="javascript' not in page
+
+
+def test_the_topics_page_tells_a_manager_the_next_step(campaign, topic, manager, annotator, client_of):
+    def page():
+        return client_of(manager).get(campaign.get_absolute_url()).text
+
+    assert "1 topic needs a pyramid" in page()
+    pyramid = ferry.make_pyramid(topic, annotator, finish=False)
+    assert "Waiting for anna" in page()
+    ferry.act(pyramid, annotator, "finish")
+    assert "2 peers are ready to be annotated" in page()
+    for system in ferry.PEERS:
+        ferry.make_annotation(pyramid, annotator, system, matches=[])
+    assert "Every peer is annotated" in page()
+
+
+def test_only_the_fold_of_the_current_page_is_open(campaign, manager, client_of):
+    page = client_of(manager).get(reverse("agreement", args=[campaign.pk])).text
+    assert html.fromstring(page).xpath("//nav/details[@open]/summary/text()") == ["Reliability"]
