@@ -52,6 +52,8 @@ def test_a_rule_cuts_what_is_in_brackets(marked):
         "Police said the driver was drunk at the time of the crash.",
         'The mayor called the plan "a folly (and a costly one) that ends on Friday" in her speech.',
         "The harbour has been closed to large ships since Tuesday.",
+        "Since Tuesday, the council has closed the harbour to large ships.",
+        "The judge will answer the proposal, filed Wednesday, to close the harbour.",
         "Tuesday's storm closed the harbour to large ships.",
         "The story was printed in London by the Sunday Times last year.",
         "In Laramie, Wyo., a jury convicted the two men of fraud.",
@@ -109,6 +111,8 @@ def test_a_title_is_not_added_to_another():
 def test_someone_whom_the_sentence_describes_gets_no_title():
     first = rewritten("Varga, the town's lawyer, sued.", "Mayor Ines Varga left.")[0]
     assert first == "Ines Varga, the town's lawyer, sued."
+    first = "The head of the town council, Ines Varga, sued."
+    assert rewritten(first, "Mayor Ines Varga left, and Varga wept.")[0] == first
 
 
 def test_a_company_is_no_person():

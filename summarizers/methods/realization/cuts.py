@@ -13,8 +13,8 @@ _OPENING_DAY = re.compile(rf"(?:On|Early|Late|Earlier|Later|Last) (?:on )?{WEEKD
 _NEEDS_THE_DAY = re.compile(
     r"""(?:\b(?:since|until|till|by|for|from|of|before|after|through|to|than|and|or|the|a|an|is|was|be|that|on|every
     |each|between|beginning|starting|effective|Good|Bloody|Black|Easter|Palm|Super|Ash|Holy|as|in|at|about|first
-    |published|released|be\ \w+)|,)$""",
-    re.VERBOSE,
+    |published|released|be\ \w+)|,(?:\ \w+)?)$""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _DAY_CONTINUES = re.compile(rf",? (?:and|or|through|to) {WEEKDAY}|, (?:[A-Z][a-z]+\.? \d|which|when|the day)")
 _CONNECTIVE = re.compile(
@@ -39,7 +39,7 @@ _OPENING = re.compile(
 )
 # Openings that say where, when or on what condition the rest is true.
 _FRAME = re.compile(
-    r"""When(?:ever)?\ \w+ed\b|Before\b|At\ (?:best|worst|first|most|least)\b|.*\b(?:past|principle|case|event|scenario
+    r"""When(?:ever)?\ \w+ed\b|Before\b|Since\b|At\ (?:best|worst|first|most|least)\b|.*\b(?:past|principle|case|event|scenario
     |complaint|lawsuit|suit|indictment|affidavit|book|novel|film|movie|story|dream|mind|eyes|proposal|plan|simulation)s?\b""",
     re.VERBOSE,
 )

@@ -1,10 +1,14 @@
 """Introduces each person once, by title and full name, and then uses the surname."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
+from summarizers.methods.realization.grammar import ROLE
 from summarizers.methods.sentence import Edit, Mention, Person, Sentence
+
+_ROLE_IN_APPOSITION = re.compile(rf"\b{ROLE}(?: (?:of|at|for) [^,]+)?, $")
 
 
 def with_references(sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -27,8 +31,10 @@ def _introduction(sentence: Sentence, mention: Mention) -> str:
     person = mention.person
     described = sentence.source.startswith((", the ", ", a ", ", an "), mention.end)
     appositive_kept = not any(edit.start == mention.end for edit in sentence.edits)
+    # "The museum's director, Ines Varga, resigned"
+    follows_role = _ROLE_IN_APPOSITION.search(sentence.source, 0, mention.start)
     titled = sentence.source[mention.start : mention.end] == person.introduction
-    return person.full_name if described and appositive_kept and not titled else person.introduction
+    return person.full_name if ((described and appositive_kept) or follows_role) and not titled else person.introduction
 
 
 def _renaming(sentence: Sentence, mention: Mention, name: str) -> list[Edit]:
