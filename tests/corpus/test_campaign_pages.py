@@ -91,5 +91,5 @@ def test_the_topics_page_tells_a_manager_the_next_step(campaign, topic, manager,
 
 
 def test_only_the_fold_of_the_current_page_is_open(campaign, manager, client_of):
-    page = client_of(manager).get(reverse("agreement", args=[campaign.pk])).text
-    assert html.fromstring(page).xpath("//nav/details[@open]/summary/text()") == ["Reliability"]
+    page = client_of(manager).get(reverse("stability", args=[campaign.pk])).text
+    assert html.fromstring(page).xpath("//nav/details[@open]/summary/text()") == ["More analysis"]

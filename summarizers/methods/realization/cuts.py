@@ -39,7 +39,8 @@ _OPENING = re.compile(
 )
 # Openings that say where, when or on what condition the rest is true.
 _FRAME = re.compile(
-    r"""When(?:ever)?\ \w+ed\b|Before\b|Since\b|At\ (?:best|worst|first|most|least)\b|.*\b(?:past|principle|case|event|scenario
+    r"""When(?:ever)?\ \w+ed\b|Before\b|Since\b|At\ (?:best|worst|first|most|least)\b
+    |.*\b(?:past|principle|case|event|scenario
     |complaint|lawsuit|suit|indictment|affidavit|book|novel|film|movie|story|dream|mind|eyes|proposal|plan|simulation)s?\b""",
     re.VERBOSE,
 )
