@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from annotator.edits.annotation_store import AnnotationStore, Values
 from annotator.edits.arguments import Number, Offsets, Parts, Text, quoted, tidy_parts, without, wording
 from annotator.edits.engine import Kind, named
-from annotator.edits.store import Edit
+from annotator.edits.store import Delta, Edit
 from annotator.models import PeerAnnotation, State
 from corpus.errors import InputError
 from corpus.models import Campaign
@@ -85,17 +85,34 @@ def answer(store: AnnotationStore, /, scu: Number, present: bool) -> Edit:
 
 def finish(store: AnnotationStore, /) -> Edit:
     """Finish the annotation, which gives it a score and clears its review flag."""
-    answered = {*store.work.absent, *(match["scu"] for match in store.matches.values())}
-    is_checklist = store.campaign.mode == Campaign.Mode.CHECKLIST
-    if is_checklist and not store.work.is_finished and (left := len(store.scu_ids.keys() - answered)):
-        raise InputError(f"Answer yes or no for every SCU first: {left} left.")
-    description = "Reviewed the annotation" if store.work.is_finished else "Finished the annotation"
-    return Edit(description, {"fields": {"state": State.FINISHED, "review": []}})
+    delta: Delta = {"fields": {"state": State.FINISHED, "review": []}}
+    if store.campaign.mode == Campaign.Mode.CHECKLIST:
+        if left := len(unanswered(store)):
+            raise InputError(f"Answer yes or no for every SCU first: {left} left.")
+        if store.work.review:
+            delta["matches"] = dict.fromkeys(map(str, spare_answers(store)))
+    return Edit("Reviewed the annotation" if store.work.is_finished else "Finished the annotation", delta)
 
 
 def reopen(store: AnnotationStore, /) -> Edit:
     """Mark the annotation as unfinished, which takes its score away."""
     return Edit("Reopened the annotation", {"fields": {"state": State.STARTED}})
+
+
+def unanswered(store: AnnotationStore) -> set[int]:
+    """In a finished annotation, no match means no, unless the SCU has changed since."""
+    asked = store.scu_ids.keys() & store.work.review if store.work.is_finished else set(store.scu_ids)
+    return asked - {*store.work.absent, *(match["scu"] for match in store.matches.values())}
+
+
+def spare_answers(store: AnnotationStore) -> list[int]:
+    """A yes whose SCU was deleted, or merged into another yes. A checklist shows neither, yet both would count."""
+    first = {match["scu"]: number for number, match in reversed(store.matches.items())}
+    return [
+        number
+        for number, match in store.matches.items()
+        if not match["parts"] and (match["scu"] is None or number != first[match["scu"]])
+    ]
 
 
 def changed(store: AnnotationStore, description: str, matches: dict[int, Values | None]) -> Edit:

@@ -2,12 +2,22 @@
 
 import json
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 
 from annotator.models import Match, PeerAnnotation, Pyramid, State
 from corpus.entry import digest
+
+
+class Moved(NamedTuple):
+    """A match that lost its SCU, and its annotation as it stood then. History stores it as a list."""
+
+    annotation: int
+    match: int
+    scu: int
+    revision: int
+    was_flagged: bool
 
 
 def freeze_or_thaw(pyramid: Pyramid, scus: dict[int, Any], user: User) -> None:
@@ -23,55 +33,69 @@ def meaning(scu: dict[str, Any]) -> str:
     return digest(json.dumps([scu["label"], scu["weight"], sorted(c["parts"] for c in scu["contributors"])]))[:16]
 
 
+def last_frozen_number(pyramid: Pyramid) -> int:
+    """No new SCU may take a number up to this one, or it would pass for the SCU that the annotators knew."""
+    return max(map(int, pyramid.frozen_as or ()), default=0)
+
+
 def flag_changes(pyramid: Pyramid, then: dict[str, str], now: dict[str, str], user: User) -> None:
-    """A changed SCU concerns those who matched it. A new one could be in any peer."""
+    """A changed SCU concerns those who matched it or answered no. A new one could be in any peer."""
     new = {int(number) for number in now.keys() - then.keys()}
-    changed = [int(number) for number in now.keys() & then.keys() if now[number] != then[number]]
-    concerns: dict[int, set[int]] = defaultdict(set)
+    changed = {int(number) for number in now.keys() & then.keys() if now[number] != then[number]}
+    matched: dict[int, set[int]] = defaultdict(set)
     matches = Match.objects.filter(scu__pyramid=pyramid, scu__number__in=changed)
     for annotation_id, number in matches.values_list("annotation_id", "scu__number"):
-        concerns[annotation_id].add(number)
+        matched[annotation_id].add(number)
     for annotation in locked_annotations(pyramid):
-        if numbers := new | concerns[annotation.pk]:
+        if numbers := new | matched[annotation.pk] | changed.intersection(annotation.absent):
             annotation.absent = sorted(set(annotation.absent) - new)
             record(annotation, {*annotation.review, *numbers}, f"The pyramid changed: see {listed(numbers)}", user)
 
 
-def move_matches(pyramid: Pyramid, removed: list[int], target: int | None, user: User) -> list[list[int]]:
-    """Matches follow a merge, and become unmatched units after a deletion. Returns what `return_matches` needs."""
+def move_matches(pyramid: Pyramid, removed: list[int], target: int | None, user: User) -> list[Moved]:
+    """Matches follow a merge, and become unmatched units after a deletion."""
     annotations = locked_annotations(pyramid)
     matches = Match.objects.filter(scu__pyramid=pyramid, scu__number__in=removed)
-    moved = [list(row) for row in matches.values_list("annotation_id", "number", "scu__number")]
-    if moved:
+    rows = list(matches.values_list("annotation_id", "number", "scu__number"))
+    if rows:
         matches.update(scu=pyramid.scus.get(number=target) if target else None)
     fate = f"merged into SCU {target}" if target else "removed from the pyramid"
+    moved = []
     for annotation in annotations:
-        if numbers := {scu for pk, _, scu in moved if pk == annotation.pk}:
-            record(annotation, {*annotation.review, *numbers}, f"{listed(numbers)} was {fate}", user, keep_undo=False)
+        if own := {match: scu for pk, match, scu in rows if pk == annotation.pk}:
+            moved += [
+                Moved(annotation.pk, match, scu, annotation.revision, scu in annotation.review)
+                for match, scu in own.items()
+            ]
+            record(annotation, {*annotation.review, *own.values()}, f"{listed({*own.values()})} was {fate}", user)
     return moved
 
 
-def return_matches(pyramid: Pyramid, moved: list[list[int]], user: User) -> None:
+def return_matches(pyramid: Pyramid, moved: list[Moved], user: User) -> None:
+    """A match that its annotator has edited since is a newer decision: it stays as it is, and flagged."""
     for annotation in locked_annotations(pyramid) if moved else []:
-        own = {match: scu for pk, match, scu in moved if pk == annotation.pk}
-        # Whoever has reviewed the annotation since has made a newer decision.
-        own = {match: scu for match, scu in own.items() if scu in annotation.review}
-        for match, scu in own.items():
-            annotation.matches.filter(number=match).update(scu=pyramid.scus.get(number=scu))
-        if numbers := set(own.values()):
-            record(annotation, set(annotation.review) - numbers, f"{listed(numbers)} came back", user, keep_undo=False)
+        if not (own := [each for each in moved if each.annotation == annotation.pk]):
+            continue
+        since = annotation.changes.filter(revision__gt=own[0].revision).values_list("after", flat=True)
+        edited = {int(number) for delta in since for number in delta.get("matches", ())}
+        for each in own:
+            if each.match not in edited:
+                annotation.matches.filter(number=each.match).update(scu=pyramid.scus.get(number=each.scu))
+        numbers = {each.scu for each in own}
+        doubtful = {each.scu for each in own if each.match in edited or each.was_flagged}
+        record(annotation, set(annotation.review) - numbers | doubtful, f"{listed(numbers)} came back", user)
 
 
 def locked_annotations(pyramid: Pyramid) -> list[PeerAnnotation]:
     return [row for row in pyramid.annotations.select_for_update().order_by("pk") if row.state != State.ASSIGNED]
 
 
-def record(annotation: PeerAnnotation, review: set[int], description: str, user: User, keep_undo: bool = True) -> None:
+def record(annotation: PeerAnnotation, review: set[int], description: str, user: User) -> None:
     """The new revision also brings any open tab up to date before it can write."""
     annotation.review = sorted(review)
     annotation.revision += 1
-    if not keep_undo:
-        annotation.undo_stack, annotation.redo_stack = [], []
+    # Earlier steps were taken on another pyramid, and going back over them would also wipe the flag.
+    annotation.undo_stack, annotation.redo_stack = [], []
     annotation.save()
     annotation.changes.create(
         revision=annotation.revision,

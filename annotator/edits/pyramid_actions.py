@@ -134,11 +134,11 @@ def draft(store: PyramidStore, /) -> Edit:
 
     if not store.campaign.help_share:
         raise InputError("Help is turned off in this campaign.")
-    if store.next_number() > 1:
+    if store.work.scus.exists():
         raise InputError("Only an empty pyramid can be drafted.")
     scus = {
         str(number): new_scu(scu["label"], [new_contributor(store, **each) for each in scu["contributors"]])
-        for number, scu in enumerate(assistance.draft(store.work), 1)
+        for number, scu in enumerate(assistance.draft(store.work), store.next_number())
     }
     return Edit(f"Drafted {len(scus)} SCUs", {"scus": scus, "fields": {"is_draft": True}})
 

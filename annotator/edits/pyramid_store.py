@@ -78,7 +78,8 @@ class PyramidStore(Store[Pyramid]):
         return deepcopy(scu)
 
     def next_number(self) -> int:
-        number = (SCU.objects.filter(pyramid=self.work).aggregate(last=Max("number"))["last"] or 0) + 1
+        last = SCU.objects.filter(pyramid=self.work).aggregate(last=Max("number"))["last"] or 0
+        number = max(last, carry_over.last_frozen_number(self.work)) + 1
         self.stored[number] = None
         return number
 
@@ -102,7 +103,8 @@ class PyramidStore(Store[Pyramid]):
             if scu is not None:
                 self.write_scu(number, scu)
         if "matches_to_return" in delta:
-            carry_over.return_matches(self.work, delta["matches_to_return"], self.user)
+            moved = [carry_over.Moved(*row) for row in delta["matches_to_return"]]
+            carry_over.return_matches(self.work, moved, self.user)
         if "merged_into" in delta:
             before["merged_into"] = delta["merged_into"]
         if removed := [number for number, scu in scus.items() if scu is None]:

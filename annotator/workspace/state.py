@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 
 from annotator.access import W, may_edit, visible
 from annotator.edits.annotation_store import matches_of
+from annotator.edits.carry_over import last_frozen_number
 from annotator.edits.pyramid_store import scus_of
 from annotator.models import PeerAnnotation, Pyramid, Work
 from corpus.access import user_of
@@ -24,7 +25,12 @@ def work_for(request: HttpRequest, campaign: Campaign, rows: QuerySet[W], pk: in
 
 
 def steps(work: Work) -> dict[str, Any]:
-    return {"revision": work.revision, "can_undo": bool(work.undo_stack), "can_redo": bool(work.redo_stack)}
+    return {
+        "revision": work.revision,
+        "can_undo": bool(work.undo_stack),
+        "can_redo": bool(work.redo_stack),
+        "last_frozen_number": last_frozen_number(work) if isinstance(work, Pyramid) else 0,
+    }
 
 
 def state_of(work: Pyramid | PeerAnnotation, campaign: Campaign) -> dict[str, Any]:

@@ -65,3 +65,71 @@ def test_finishing_again_clears_the_flag(pyramid, manager, annotation, annotator
     change(pyramid, manager, ("type_scu", {"label": "Tickets"}))
     act(annotation, annotator, "finish")
     assert not annotation.needs_review
+
+
+def test_a_new_scu_does_not_pass_for_the_deleted_last_one(pyramid, manager, annotation):
+    change(pyramid, manager, ("delete_scu", {"scu": 5}), ("type_scu", {"label": "Tickets"}))
+    assert review(annotation) == [6]
+
+
+def test_an_emptied_pyramid_can_be_drafted_with_new_numbers(pyramid, manager):
+    change(pyramid, manager, *(("delete_scu", {"scu": scu}) for scu in range(1, 6)), ("draft", {}))
+    assert min(pyramid.scus.values_list("number", flat=True)) == 6
+
+
+def test_undoing_a_deletion_keeps_a_decision_made_since(pyramid, manager, annotation, annotator):
+    act(pyramid, manager, "reopen")
+    act(pyramid, manager, "delete_scu", scu=1)
+    act(annotation, annotator, "rematch", match=3, scu=4)
+    act(pyramid, manager, "undo")
+    assert matched(annotation) == [1, 3, 4, None]
+    assert review(annotation) == [1]
+
+
+def test_undoing_a_deletion_reaches_an_annotation_finished_since(pyramid, manager, annotation, annotator):
+    act(pyramid, manager, "reopen")
+    act(pyramid, manager, "delete_scu", scu=1)
+    act(annotation, annotator, "finish")
+    act(pyramid, manager, "undo")
+    assert matched(annotation) == [1, 3, 1, None]
+
+
+def test_undoing_a_deletion_keeps_an_earlier_flag(pyramid, manager, annotation):
+    change(pyramid, manager, ("relabel", {"scu": 3, "label": "A hurricane"}))
+    change(pyramid, manager, ("delete_scu", {"scu": 3}), ("undo", {}))
+    assert review(annotation) == [3]
+
+
+def test_an_annotators_undo_cannot_wipe_the_flag(pyramid, manager, annotation, annotator):
+    change(pyramid, manager, ("relabel", {"scu": 3, "label": "A hurricane"}))
+    with pytest.raises(InputError, match="nothing to undo"):
+        act(annotation, annotator, "undo")
+    assert review(annotation) == [3]
+
+
+@pytest.fixture
+def checklist(campaign, pyramid, annotator):
+    campaign.mode = campaign.Mode.CHECKLIST
+    campaign.save()
+    checklist = ferry.make_annotation(pyramid, annotator, matches=[], finish=False)
+    for scu in range(1, 6):
+        act(checklist, annotator, "answer", scu=scu, present=scu <= 3)
+    act(checklist, annotator, "finish")
+    return checklist
+
+
+def test_a_changed_scu_flags_those_who_answered_no(pyramid, manager, checklist):
+    change(pyramid, manager, ("relabel", {"scu": 4, "label": "It was dark"}))
+    assert review(checklist) == [4]
+
+
+def test_a_new_scu_must_be_answered_in_the_review(pyramid, manager, checklist, annotator):
+    change(pyramid, manager, ("type_scu", {"label": "Tickets"}))
+    with pytest.raises(InputError, match="1 left"):
+        act(checklist, annotator, "finish")
+
+
+def test_a_reviewed_checklist_has_one_match_for_each_yes(pyramid, manager, checklist, annotator):
+    change(pyramid, manager, ("merge_scus", {"scu": 2, "into": 1}), ("delete_scu", {"scu": 3}))
+    act(checklist, annotator, "finish")
+    assert matched(checklist) == [1]
