@@ -12,6 +12,7 @@ from annotator.workspace.problems import find_problems
 from annotator.workspace.state import asked_number, asked_span, models_of, page_context, work_for
 from corpus.access import Right, requires
 from corpus.models import Campaign
+from corpus.text.stop_words import STOP_WORDS
 
 
 @requires(Right.VISIT)
@@ -19,7 +20,8 @@ from corpus.models import Campaign
 def page(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
     pyramid = work_for(request, campaign, Pyramid.objects.all(), pk)
     annotations = pyramid.annotations.exclude(state=State.ASSIGNED).count()
-    context = page_context(request, campaign, pyramid, assisted=campaign.help_share > 0, annotations=annotations)
+    setup = {"assisted": campaign.help_share > 0, "annotations": annotations, "stop_words": sorted(STOP_WORDS)}
+    context = page_context(request, campaign, pyramid, **setup)
     return render(request, "workspace/pyramid.html", context | {"has_new_models": missing_models(pyramid).exists()})
 
 

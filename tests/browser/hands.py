@@ -85,6 +85,12 @@ def finish_peer(page):
         page.keyboard.press("f")
 
 
+def finish_unread_peer(page):
+    page.keyboard.press("f")
+    with page.expect_navigation():
+        page.get_by_role("dialog").get_by_role("button", name="Finish").click()
+
+
 def painted(page, *layers):
     """The texts that these highlights cover; by default, the tiers'."""
     names = layers or [f"tier-{tier}" for tier in range(5)]

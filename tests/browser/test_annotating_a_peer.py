@@ -103,3 +103,31 @@ def test_a_checklist_is_typed_and_answered_from_the_keyboard(page_of, topic, man
     page.keyboard.press("y")
     hands.finish_peer(page)
     assert [scu for scu, _ in decisions(annotation)] == [1, 3]
+
+
+def test_keys_work_on_a_cyrillic_keyboard(page_of, pyramid, annotator):
+    page, _ = open_peer(page_of, pyramid, annotator)
+    hands.text_of(page).dispatch_event("keydown", {"key": "г", "code": "KeyU"})
+    hands.saved(page, "as having no SCU")
+
+
+def test_a_review_opens_at_what_changed(page_of, pyramid, manager, annotator, annotation):
+    ferry.act(pyramid, manager, "reopen")
+    ferry.act(pyramid, manager, "relabel", scu=3, label="A hurricane")
+    ferry.act(pyramid, manager, "finish")
+    page = page_of(annotator)
+    page.goto(annotation.get_absolute_url())
+    expect(page.locator(".note.active")).to_contain_text("A hurricaneChanged")
+    hands.finish_peer(page)
+    annotation.refresh_from_db()
+    assert not annotation.needs_review
+
+
+def test_a_browser_without_highlights_is_told_so(page_of, annotation, annotator):
+    page = page_of(annotator)
+    page.route("**/main.js", lambda route: route.abort())
+    page.goto(annotation.get_absolute_url())
+    expect(page.get_by_text("This browser is too old")).to_be_hidden()
+    page.add_init_script("delete window.Highlight")
+    page.reload()
+    expect(page.get_by_text("This browser is too old")).to_be_visible()

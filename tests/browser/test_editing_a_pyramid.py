@@ -148,3 +148,12 @@ def test_saving_moves_neither_scroll_position_nor_focus(page, pyramid, manager):
     assert page.locator("#scus").evaluate("list => list.scrollTop") == 500
     expect(hands.text_of(page, "B")).to_be_focused()
     assert page.evaluate("document.documentElement.scrollHeight") == 768
+
+
+def test_next_uncovered_passes_over_connecting_words(page, pyramid, manager):
+    ferry.act(pyramid, manager, "remove_contributor", scu=4, model=ferry.model(pyramid, "A").pk)
+    page.reload()
+    hands.make_scu(page, "night", "A")
+    press(page, "u u u")
+    assert "It was" in hands.painted(page, "uncovered")
+    assert hands.painted(page, "selected") == ["a café boat"]

@@ -64,7 +64,7 @@ def test_from_an_empty_campaign_to_the_csv(outsider, page_of):
     hands.saved(page, "Removed")
     hands.finish_peer(page)
     expect(page.locator("#peer")).to_have_text(ferry.PEERS["secret-beta"])
-    hands.finish_peer(page)
+    hands.finish_unread_peer(page)
 
     expect(page.get_by_role("row", name="secret-alpha").get_by_role("cell")).to_have_text(
         ["1", "0.667", "0.600", "0.545"]

@@ -17,7 +17,7 @@ export function showDialog(title, content, { confirm, cancel = confirm ? "Cancel
       { method: "dialog" },
       h("h2", { id: "dialog-title" }, title),
       h("div.dialog-body", { tabindex: isAsking ? null : 0 }, content),
-      h("div.row.end", {}, close, confirm && h("button.primary", { value: "yes", autofocus: !isAsking }, confirm)),
+      h("div.row.end", {}, close, confirm && h("button.primary", { autofocus: !isAsking }, confirm)),
     )
   );
   const dialog = /** @type {HTMLDialogElement} */ (h(`dialog.${kind}`, { "aria-labelledby": "dialog-title" }, form));
@@ -25,16 +25,22 @@ export function showDialog(title, content, { confirm, cancel = confirm ? "Cancel
   dialog.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target instanceof HTMLTextAreaElement) {
       event.preventDefault();
-      dialog.close("yes");
+      form.requestSubmit();
     }
   });
   document.body.append(dialog);
   dialog.showModal();
   dialog.querySelector("textarea")?.select();
   return new Promise((resolve) => {
+    // The close event comes late enough for the next key to overtake it.
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      dialog.close();
+      resolve(new FormData(form));
+    });
     dialog.addEventListener("close", () => {
       dialog.remove();
-      resolve(dialog.returnValue ? new FormData(form) : null);
+      resolve(null);
     });
   });
 }

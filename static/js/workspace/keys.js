@@ -20,6 +20,8 @@ export const DIGITS = ["1", "2", "3", "4", "5"];
 export class Keys {
   /** @type {Command[]} */
   commands = [];
+  /** Set while the page waits to move on, since keys pressed then are meant for what comes next. */
+  isPaused = false;
 
   /** @param {(command: Command) => void} unavailable */
   constructor(unavailable) {
@@ -51,6 +53,7 @@ export class Keys {
    * @param {string} key
    */
   run(command, data, key) {
+    if (this.isPaused) return;
     if (isAvailable(command)) command.run(data, key);
     else this.unavailable(command);
   }
@@ -115,7 +118,9 @@ function isAvailable(command) {
 /** @param {KeyboardEvent} event */
 function nameOf(event) {
   const isCharacter = event.key.length === 1;
-  const key = isCharacter ? event.key.toLowerCase() : event.key;
+  // On a Cyrillic, Greek or Arabic layout, a letter is known by its place on the keyboard.
+  const typed = (/^(?!\p{sc=Latin})\p{L}$/u.test(event.key) && event.code.match(/^Key(.)$/)?.[1]) || event.key;
+  const key = isCharacter ? typed.toLowerCase() : typed;
   // Many keyboards need Shift or AltGr for ?, [ or a digit, so those count only with letters and named keys.
   if (isCharacter && key === key.toUpperCase() && !event.metaKey && event.ctrlKey === event.altKey) return key;
   return [event.altKey && "Alt", (event.ctrlKey || event.metaKey) && "Ctrl", event.shiftKey && "Shift", key]

@@ -1,7 +1,7 @@
-/** @import {Delta, Work} from "./types.js" */
+/** @import {Delta, Steps, Work} from "./types.js" */
 
 /** @typedef {{action: string, arguments: object, request_id: string, seconds: number}} Action */
-/** @typedef {{revision: number, can_undo: boolean, can_redo: boolean, description: string, delta: Delta}} Saved */
+/** @typedef {Steps & {description: string, delta: Delta}} Saved */
 /** @typedef {"" | "login" | "server"} Obstacle */
 
 const RETRY_MILLISECONDS = 2000;
@@ -41,13 +41,10 @@ export class Outbox {
    * @returns {Promise<Saved | null>}
    */
   send(action, args, seconds) {
-    const last = this.queue.at(-1);
-    const isRepeat = last?.action === action && JSON.stringify(last.arguments) === JSON.stringify(args);
-    if (isRepeat && !["undo", "redo"].includes(action)) return Promise.resolve(null);
     const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
     this.queue.push({ action, arguments: args, request_id: id, seconds });
-    this.keep();
     if (this.queue.length === 1) this.flush();
+    this.keep();
     return new Promise((resolve) => this.waiting.set(id, resolve));
   }
 

@@ -3,6 +3,7 @@
 import { ActiveClock } from "./clock.js";
 import { showDialog, showPanel } from "./dialogs.js";
 import { byId, draw, h } from "./dom.js";
+import { applied, foresee } from "./foresight.js";
 import { Keys } from "./keys.js";
 import { Outbox } from "./outbox.js";
 
@@ -10,9 +11,15 @@ import { Outbox } from "./outbox.js";
 export class Session {
   /** @type {Setup} */
   setup = JSON.parse(byId("setup").textContent);
-  work = this.setup.work;
+  /** The work as the server has it. */
+  stored = this.setup.work;
+  /** The work as it is shown: with the actions that are on their way, as far as they can be foreseen. */
+  work = this.stored;
+  isForeseen = true;
   clock = new ActiveClock();
-  keys = new Keys((command) => this.say(this.whyNot() || `Not possible just now: ${command.title.toLowerCase()}.`));
+  keys = new Keys((command) => this.say(this.whyNot() || `“${command.title}” is not possible just now.`));
+  /** @type {Promise<Saved | null>} */
+  lastAction = Promise.resolve(null);
   note = "";
   error = "";
 
@@ -25,7 +32,7 @@ export class Session {
     this.redraw = redraw;
     this.whyNot = () => (editable ? whyNot() : "You are only looking at this work.");
     this.outbox = new Outbox(`${url}actions/`, user, this.work.revision, {
-      changed: () => this.drawStatus(),
+      changed: () => this.update(),
       saved: (saved) => this.take(saved),
       refused: (reason) => this.refuse(`Not saved. ${reason}`),
       outdated: (work, lost) => this.replace(work, lost),
@@ -33,6 +40,8 @@ export class Session {
     addEventListener("beforeunload", (event) => {
       if (this.outbox.queue.length && !this.outbox.obstacle) event.preventDefault();
     });
+    // Back may bring the page out of the browser's memory, as it was when it was left.
+    addEventListener("pageshow", (event) => event.persisted && location.reload());
   }
 
   get isFinished() {
@@ -45,7 +54,34 @@ export class Session {
    */
   act(action, args = {}) {
     this.error = "";
-    return this.outbox.send(action, args, this.clock.take());
+    this.lastAction = this.outbox.send(action, args, this.clock.take());
+    return this.lastAction;
+  }
+
+  /**
+   * An action that makes an SCU or a match. `open` gets its number as soon as that is known.
+   * @param {string} action
+   * @param {object} args
+   * @param {(number: number) => void} open
+   */
+  async make(action, args, open) {
+    const foreseen = this.isForeseen && foresee(this.work, action, args);
+    const saving = this.act(action, args);
+    const delta = foreseen || (await saving)?.delta;
+    if (delta) open(Number(Object.keys(delta.scus ?? delta.matches ?? {})[0]));
+  }
+
+  update() {
+    const { queue, revision } = this.outbox;
+    this.work = this.stored;
+    // Actions that were kept over a reload may be part of the page already.
+    this.isForeseen = queue.slice(Math.max(0, this.stored.revision - revision)).every((each) => {
+      const delta = foresee(this.work, each.action, each.arguments);
+      if (delta) this.work = applied(this.work, delta);
+      return delta;
+    });
+    this.drawStatus();
+    this.redraw();
   }
 
   /**
@@ -58,16 +94,11 @@ export class Session {
   }
 
   /** @param {Saved} saved */
-  take({ revision, can_undo, can_redo, description, delta }) {
-    // An action that was kept over a reload may be part of the page already.
-    if (revision <= this.work.revision) return;
-    Object.assign(this.work, { revision, can_undo, can_redo });
-    Object.assign(this.work.fields, delta.fields);
-    patch(this.work.scus, delta.scus);
-    patch(this.work.matches, delta.matches);
+  take({ description, delta, ...steps }) {
+    if (steps.revision <= this.stored.revision) return;
+    this.stored = { ...applied(this.stored, delta), ...steps };
     this.note = description;
     if ("models" in delta) setTimeout(() => location.reload());
-    else this.redraw();
   }
 
   /**
@@ -76,10 +107,9 @@ export class Session {
    */
   replace(work, lost) {
     if (work.models.length !== this.work.models.length) setTimeout(() => location.reload());
-    else this.work = work;
+    else this.stored = work;
     const what = lost > 1 ? `your last ${lost} actions were` : "your last action was";
     this.refuse(`This work was changed elsewhere, so ${what} not saved. The page is now up to date.`);
-    this.redraw();
   }
 
   /** @param {string} note */
@@ -165,19 +195,6 @@ export class Session {
       },
       { name: "dismiss", title: "Dismiss", run: () => this.refuse("") },
     ]);
-    this.drawStatus();
-    this.redraw();
-  }
-}
-
-/**
- * @template T
- * @param {Record<number, T>} items
- * @param {Record<number, T | null>} [changes]
- */
-function patch(items, changes = {}) {
-  for (const [number, item] of Object.entries(changes)) {
-    if (item) items[Number(number)] = item;
-    else delete items[Number(number)];
+    this.update();
   }
 }

@@ -9,15 +9,15 @@
 /** @typedef {{suggestions: Suggestion[], reuse: {scu: number | null, parts: Span[]}[] | null}} SentenceHelp */
 
 /**
- * @typedef {object} Work
- * @property {number} revision
- * @property {boolean} can_undo
- * @property {boolean} can_redo
+ * @typedef {object} Content
  * @property {{state: string, is_draft?: boolean, absent?: number[], review?: number[]}} fields
  * @property {Model[]} models
  * @property {Record<number, Scu>} scus
  * @property {Record<number, Match>} matches
  */
+
+/** @typedef {{revision: number, can_undo: boolean, can_redo: boolean, last_frozen_number: number}} Steps */
+/** @typedef {Content & Steps} Work */
 
 /**
  * @typedef {object} Setup
@@ -28,6 +28,7 @@
  * @property {boolean} checklist
  * @property {boolean} assisted
  * @property {number} [annotations]
+ * @property {string[]} [stop_words]
  * @property {{text: string, sentences: Span[], help: SentenceHelp[]}} [peer]
  * @property {string} [score_url]
  */

@@ -23,7 +23,9 @@ export function checklistMode(desk) {
     const isSettled = fields.absent?.includes(scu) || (session.isFinished && !fields.review?.includes(scu));
     return isSettled ? false : undefined;
   }
-  let current = (desk.scus.all.find((scu) => answerFor(scu.number) === undefined) ?? desk.scus.all[0])?.number;
+  const unanswered = () => desk.scus.all.filter((scu) => answerFor(scu.number) === undefined);
+  const changed = desk.scus.all.filter((scu) => session.work.fields.review?.includes(scu.number));
+  let current = [...changed, ...unanswered(), ...desk.scus.all][0]?.number;
 
   /** @param {number | undefined} number */
   function goTo(number) {
@@ -80,7 +82,7 @@ export function checklistMode(desk) {
       run(data) {
         current = Number(data.scu ?? current);
         session.act("answer", { scu: current, present: name === "yes" });
-        goTo(neighbour(1));
+        goTo(neighbour(1) ?? unanswered()[0]?.number);
       },
     })),
     {
@@ -96,7 +98,7 @@ export function checklistMode(desk) {
   return {
     list,
     draw() {
-      const answered = desk.scus.all.filter((scu) => answerFor(scu.number) !== undefined).length;
+      const left = unanswered().length;
       const hints = desk.peer.help.flatMap(({ suggestions }) => suggestions).filter(({ scu }) => scu === current);
       paint(
         "similar",
@@ -106,12 +108,13 @@ export function checklistMode(desk) {
         ),
       );
       byId("dock").hidden = !setup.editable;
-      draw(byId("tally"), [`${answered} of ${desk.scus.all.length} answered`]);
+      draw(byId("tally"), [`${desk.scus.all.length - left} of ${desk.scus.all.length} answered`]);
       draw(byId("actions"), [h("strong.clipped", { dir: "auto" }, desk.scus.get(current)?.label)]);
       draw(byId("offers"), [
         h("span.hint", {}, "Does the summary say this?"),
         keys.button("yes", "Yes"),
         keys.button("no", "No"),
+        !left && !session.isFinished && h("span.hint.push", {}, "All are answered. Press F to finish."),
       ]);
     },
   };

@@ -117,12 +117,13 @@ export class Desk {
    * @param {Span | undefined} span
    * @param {string} origin
    */
-  async match(scu, span = this.target, origin = "hand") {
+  match(scu, span = this.target, origin = "hand") {
     const { sentence } = this.cursor;
-    const saving = this.session.act("add_match", { scu, parts: span ? [span] : [], origin });
+    this.activeNumber = undefined;
+    this.session.make("add_match", { scu, parts: span ? [span] : [], origin }, (number) => {
+      if (sentence === this.cursor.sentence) this.activate(number);
+    });
     this.dropSelection();
-    const saved = await saving;
-    if (saved && sentence === this.cursor.sentence) this.activate(Number(Object.keys(saved.delta.matches ?? {})[0]));
   }
 
   /** @param {number | undefined} number */

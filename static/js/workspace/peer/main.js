@@ -1,3 +1,4 @@
+import { showDialog } from "../dialogs.js";
 import { byId, draw, h } from "../dom.js";
 import { checklistMode } from "./checklist.js";
 import { Desk } from "./desk.js";
@@ -23,10 +24,13 @@ function redraw() {
   ]);
 }
 
+let scoredRevision = -1;
+
 async function changed() {
   redraw();
-  if (!score_url) return;
   const { revision } = session.work;
+  if (!score_url || revision === scoredRevision) return;
+  scoredRevision = revision;
   const score = await session.get(score_url);
   if (score && revision === session.work.revision) {
     draw(byId("score"), [`Modified score ${score.modified.toFixed(3)} · D = ${score.weight}`]);
@@ -36,6 +40,21 @@ async function changed() {
 /** @param {number} scu */
 function reveal(scu) {
   mode.list.reveal(scu);
+}
+
+/** F pressed once too often would otherwise give the next summary a score of 0, unseen. */
+function confirmUnread() {
+  const warning = h("p", {}, "You have not been through its sentences. With no match, its score is 0.");
+  return showDialog("Finish with no match?", [warning], { confirm: "Finish", cancel: "Keep working" });
+}
+
+async function finish() {
+  const isUnread = !checklist && !desk.matches.length && desk.cursor.sentence + 1 < desk.reader.sentences.length;
+  if (isUnread && editable && !session.isFinished && !(await confirmUnread())) return;
+  session.keys.isPaused = true;
+  const isSaved = isDone() && !session.outbox.queue.length;
+  if (isSaved || (await session.act("finish"))) /** @type {HTMLFormElement} */ (byId("onward")).requestSubmit();
+  else session.keys.isPaused = false;
 }
 
 session.keys.add([
@@ -53,15 +72,13 @@ session.keys.add([
     name: "finish",
     keys: ["f"],
     title: "Finish, and go to the next summary",
-    async run() {
-      const isSaved = isDone() && !session.outbox.queue.length;
-      if (isSaved || (await session.act("finish"))) /** @type {HTMLFormElement} */ (byId("onward")).requestSubmit();
-    },
+    run: finish,
   },
 ]);
 session.start();
 desk.reader.element.focus({ preventScroll: true });
-const linked = Number(new URLSearchParams(location.search).get("scu"));
+const firstChanged = desk.scus.all.find((scu) => session.work.fields.review?.includes(scu.number));
+const linked = Number(new URLSearchParams(location.search).get("scu") ?? firstChanged?.number);
 if (linked) {
   desk.activate(desk.matches.find((match) => match.scu === linked)?.number);
   reveal(linked);

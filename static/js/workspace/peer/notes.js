@@ -4,6 +4,7 @@
 import { byId, draw, h } from "../dom.js";
 import { marksIn, paint, paintTiers } from "../highlights.js";
 import { labelOf, weightBadge } from "../scus.js";
+import { reviewBadge } from "./view.js";
 
 /** @param {Desk} desk */
 export function drawText(desk) {
@@ -39,6 +40,7 @@ function note(desk, match) {
       tabindex: -1,
     },
     scu ? [weightBadge(scu), labelOf(scu)] : [h("span.weight", {}, "–"), h("span.label.muted", {}, "No SCU")],
+    scu && reviewBadge(desk, scu),
     match.repeats && h("span.badge.plain", {}, "Repetition"),
     match.comment && h("span.hint", {}, "❞"),
   );

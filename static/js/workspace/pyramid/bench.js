@@ -82,6 +82,9 @@ export class Bench {
     if (!here.length) return;
     this.activate(this.found[(this.found.indexOf(this.activeNumber ?? 0) + 1) % here.length]);
     this.page.reveal(this.activeNumber ?? 0);
+    for (const mark of this.marksOf(this.active).toReversed()) {
+      if (mark.reader !== reader) mark.reader.reveal(mark.span);
+    }
   }
 
   /** @param {Ranked | undefined} scu */

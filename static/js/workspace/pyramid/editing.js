@@ -20,9 +20,9 @@ export function markingCommands(bench, list, help) {
   const when = () => bench.isOpen && bench.selection;
   /** @param {{scu: number} & object} args */
   const contribute = (args) => {
-    session.act("add_contributor", args);
     bench.activeNumber = args.scu;
     cursor.clear();
+    session.act("add_contributor", args);
   };
   const partUnderSelection = () =>
     bench
@@ -35,12 +35,11 @@ export function markingCommands(bench, list, help) {
       keys: ["n"],
       title: "Make a new SCU",
       when,
-      async run() {
-        const saving = session.act("add_scu", { ...bench.selection });
+      run() {
+        const { selection } = bench;
         bench.activeNumber = undefined;
         cursor.clear();
-        const saved = await saving;
-        if (saved) bench.activate(Number(Object.keys(saved.delta.scus ?? {})[0]));
+        session.make("add_scu", { ...selection }, (number) => bench.activate(number));
       },
     },
     {

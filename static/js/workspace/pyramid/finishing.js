@@ -38,13 +38,16 @@ export function pyramidCommands(bench) {
 /** @param {Bench} bench */
 async function finish(bench) {
   const { session } = bench;
+  session.keys.isPaused = true;
+  if (!session.outbox.obstacle) await session.lastAction;
   /** @type {Problems[] | null} */
   const problems = await session.get(`${session.setup.url}problems/`);
+  session.keys.isPaused = false;
   /** @type {Problems["items"][number] | undefined} */
   let chosen;
   const sections = (problems ?? []).map(({ title, items }) => {
     const buttons = items.map((item) => {
-      const button = h("button.problem", { value: "go", dir: "auto" }, item.text);
+      const button = h("button.problem", { dir: "auto" }, item.text);
       button.addEventListener("click", () => {
         chosen = item;
       });

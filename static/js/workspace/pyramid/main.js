@@ -43,12 +43,11 @@ document.addEventListener("mouseover", (event) =>
   paint("lit", bench.marksOf(bench.scus.get(rowAt(event)?.dataset.scu))),
 );
 
-typing.addEventListener("submit", async (event) => {
+typing.addEventListener("submit", (event) => {
   event.preventDefault();
   const label = String(new FormData(typing).get("label")).trim();
   typing.reset();
-  const saved = label && (await session.act("type_scu", { label }));
-  if (saved) reveal(Number(Object.keys(saved.delta.scus ?? {})[0]));
+  if (label) session.make("type_scu", { label }, (number) => bench.show(bench.scus.get(number)));
 });
 typing.addEventListener("keydown", ({ key }) => key === "Escape" && list.close());
 

@@ -1,6 +1,8 @@
 /** @import {Command} from "../keys.js" */
+/** @import {Reader} from "../reader.js" */
 /** @import {ScuList} from "../scu_list.js" */
 /** @import {Bench} from "./bench.js" */
+import { overlap } from "../offsets.js";
 import { selectionCommands } from "../selection.js";
 
 /**
@@ -10,6 +12,14 @@ import { selectionCommands } from "../selection.js";
 export function textCommands(bench) {
   const { cursor, readers } = bench;
   const group = "Select";
+  const stopWords = new Set(bench.session.setup.stop_words);
+  /** The uncovered text, but for runs such as "and it", which only connect others. @param {Reader} reader */
+  const gapsIn = (reader) =>
+    bench
+      .coverage(reader)
+      .gaps.filter((gap) =>
+        reader.words.some((word) => overlap(word, gap) && !stopWords.has(reader.slice(word).toLowerCase())),
+      );
   return [
     ...selectionCommands(cursor),
     {
@@ -31,7 +41,7 @@ export function textCommands(bench) {
         const reader =
           readers[(readers.indexOf(cursor.reader) + (key === "]" ? 1 : readers.length - 1)) % readers.length];
         const own = bench.marksOf(bench.active).find((mark) => mark.reader === reader);
-        cursor.goTo(reader, own?.span ?? bench.coverage(reader).gaps[0] ?? reader.words[0]);
+        cursor.goTo(reader, own?.span ?? gapsIn(reader)[0] ?? reader.words[0]);
       },
     },
     {
@@ -41,7 +51,7 @@ export function textCommands(bench) {
       title: "Select the next uncovered text",
       repeats: true,
       run() {
-        const gaps = readers.flatMap((reader) => bench.coverage(reader).gaps.map((span) => ({ reader, span })));
+        const gaps = readers.flatMap((reader) => gapsIn(reader).map((span) => ({ reader, span })));
         const here = readers.indexOf(cursor.reader);
         const from = cursor.span?.[1] ?? cursor.head;
         const ahead = gaps.find(
@@ -49,7 +59,7 @@ export function textCommands(bench) {
         );
         const next = ahead ?? gaps[0];
         if (next) cursor.goTo(next.reader, next.span);
-        else bench.session.say("Every word is covered.");
+        else bench.session.say("Nothing is left uncovered, or only connecting words.");
       },
     },
     {
