@@ -11,6 +11,10 @@ _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _SENTENCE_END = re.compile(r"""[.!?…:。！？؟।][\s"'”’»)\]]*$""")
 # Tokenized text sets its full stops apart, and is often lower-cased, which hides them from the splitter.
 _LONE_STOP = re.compile(r""" [.!?](?<=\w .)(?: ''| ")?(?= +\w)""")
+_LIST_MARK = re.compile(r"(?:[-*•]|\d{1,2}[.)]) ")
+# The splitter ends a sentence after a list's number, and after the one common title that it does not know.
+_FALSE_END = re.compile(r"(?:^\d{1,2}|\bMs)\. +")
+_CLOSING_EMPHASIS = re.compile(r"(?<=\S)\*+(?!\S)")
 _WRAP_WIDTHS = range(35, 135)
 
 
@@ -42,7 +46,11 @@ def _indent(text: str, line: Span) -> int:
 
 def _is_wrapped(text: str, lines: list[Span]) -> bool:
     """Whether most lines inside paragraphs stop near the same width in the middle of a sentence."""
-    inner = [text[slice(*line)] for line, after in pairwise(lines) if not _starts_paragraph(text, line, after)]
+    inner = [
+        text[slice(*line)]
+        for line, after in pairwise(lines)
+        if not _starts_paragraph(text, line, after) and not _LIST_MARK.match(text, after[0])
+    ]
     if not inner or not any(_SENTENCE_END.search(text[slice(*line)]) for line in lines):
         return False
     width = sorted(map(len, inner))[len(inner) * 9 // 10]
@@ -65,11 +73,17 @@ def _split(text: str, paragraph: Span) -> list[Span]:
     flat = text[offset:stop]
     if not flat.isprintable():
         flat = re.sub(r"[^\S ]|[\ud800-\udfff]", " ", flat)
-    ends = [sentence["end_index"] for sentence in get_sentence_boundaries("en", flat)]
-    ends += [stop.end() for stop in _LONE_STOP.finditer(flat)]
     spans = []
-    for start, end in pairwise([0, *sorted(ends), len(flat)]):
+    for start, end in pairwise([0, *_ends(flat), len(flat)]):
         if piece := flat[start:end].lstrip():
             first = offset + end - len(piece)
             spans.append((first, first + len(piece.rstrip())))
     return spans
+
+
+def _ends(flat: str) -> list[int]:
+    ends = {sentence["end_index"] for sentence in get_sentence_boundaries("en", flat)}
+    ends.update(stop.end() for stop in _LONE_STOP.finditer(flat))
+    for false_end in _FALSE_END.finditer(flat):
+        ends.difference_update(range(false_end.start() + 1, false_end.end() + 1))
+    return sorted(stars.end() if (stars := _CLOSING_EMPHASIS.match(flat, end)) else end for end in ends)

@@ -35,6 +35,18 @@ def test_lines_without_full_stops_are_sentences():
     assert split_sentences("the ferry sank\nnobody was hurt") == ["the ferry sank", "nobody was hurt"]
 
 
+@pytest.mark.parametrize("marks", [["-"] * 3, ["•"] * 3, ["1.", "2.", "3."]])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_each_item_of_a_list_is_a_sentence(marks, gap):
+    items = [f"{mark} The ferry sank two miles from the coast on Friday" for mark in marks]
+    assert split_sentences("Key points:" + gap + "\n".join(items)) == ["Key points:", *items]
+
+
+def test_a_title_and_emphasis_stay_in_their_sentence():
+    sentences = ["**The ferry sank.**", "Ms. Okafor owned it.", "A call told Ms. Okafor the news."]
+    assert split_sentences(" ".join(sentences)) == sentences
+
+
 def test_tokenized_lower_case_text_is_split():
     assert split_sentences("the ferry sank . nobody was hurt .") == ["the ferry sank .", "nobody was hurt ."]
 
