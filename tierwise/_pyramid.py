@@ -52,6 +52,10 @@ def pyramid_score(
     matched = list(matches)
     if models < 1 or unmatched < 0 or any(weight < 0 or weight % 1 for weight in by_scu.values()):
         raise InputError("Weights and `unmatched` must be whole numbers of at least 0, and `models` at least 1.")
+    if any(isinstance(scu, bool) for scu in matched):
+        raise InputError(
+            "`matches` lists the SCUs that the peer has, by index or key. It is not one yes or no for each."
+        )
     tiers = pyramid.Tiers(by_scu, models, convention)
     if unknown := [scu for scu in matched if scu not in by_scu]:
         raise InputError(f"The pyramid has no SCU {unknown[0]!r}. A match is an index in `weights`, from 0, or a key.")

@@ -1,9 +1,9 @@
 """ROUGE for scripts."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import Literal, NamedTuple, TypedDict, Unpack
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
@@ -63,7 +63,7 @@ def rouge_many(
     """`rouge` for each peer, many times faster than in a loop. `models` has each peer's model, or list of models."""
     if isinstance(peers, str) or isinstance(models, str):
         raise InputError("rouge_many takes a list of peers and a list of their models. For one peer, call rouge.")
-    return _scored(list(peers), list(models), metrics, jackknife, Settings(**options))
+    return _scored(_listed(peers), _listed(models), metrics, jackknife, Settings(**options))
 
 
 def _scored(
@@ -98,7 +98,9 @@ def _scored(
     return results
 
 
-def _listed(value: str | Iterable[str]) -> list[str]:
+def _listed(value: Any) -> list[Any]:
+    if isinstance(value, Mapping):
+        raise InputError("A dict would be read as its keys. Give a list, such as list(texts.values()).")
     return [value] if isinstance(value, str) or not isinstance(value, Iterable) else list(value)
 
 

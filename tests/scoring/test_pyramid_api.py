@@ -27,3 +27,8 @@ def test_scus_can_have_names_and_the_signature_has_the_convention():
 def test_bad_weights_are_refused_with_the_reason(weights, matches, message):
     with pytest.raises(tierwise.InputError, match=message):
         tierwise.pyramid_score(weights, matches, models=2)
+
+
+def test_a_yes_or_no_for_each_scu_is_not_read_as_indices():
+    with pytest.raises(tierwise.InputError, match="by index or key"):
+        tierwise.pyramid_score([2, 1], [True, False], models=2)

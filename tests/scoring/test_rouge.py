@@ -141,3 +141,15 @@ def test_the_manuals_examples_run():
     for example in examples:
         exec(example, names)
     assert names["RATIO"].compute(Batch([Task("ab", ("abcd",))])) == [0.5]
+
+
+def test_a_dict_is_not_scored_by_its_keys():
+    with pytest.raises(tierwise.InputError, match="its keys"):
+        tierwise.rouge_many({"topic": "a"}, {"topic": "b"})
+    with pytest.raises(tierwise.InputError, match="its keys"):
+        tierwise.rouge("a", {"A": "b"})
+
+
+def test_another_packages_name_for_a_different_measure_is_refused():
+    with pytest.raises(tierwise.InputError, match="rouge-l is also known as rougeLsum"):
+        tierwise.rouge("a", "a", "rougeL")

@@ -36,7 +36,7 @@ def skip_pairs(gap: int | None, unigrams: bool) -> Measure:
 
 
 def measure_named(name: str) -> Measure:
-    kind = name.lower().removeprefix("rouge").removeprefix("-")
+    kind = name.removeprefix("rouge-") if name.startswith("rouge-") else ""
     if re.fullmatch("[0-9]+", kind) and 0 < int(kind) <= LONGEST_NGRAM:
         return ngrams(int(kind))
     if kind == "l":
@@ -47,5 +47,5 @@ def measure_named(name: str) -> Measure:
         return skip_pairs(None if skip[2] == "*" else int(skip[2]), bool(skip[1]))
     raise InputError(
         f"There is no ROUGE measure named {name!r}. Names look like rouge-2, rouge-l, rouge-w, rouge-w-1.5, "
-        "rouge-s4, rouge-su4 and rouge-su*."
+        "rouge-s4, rouge-su4 and rouge-su*. Each gives recall, precision and F, and rouge-l is also known as rougeLsum."
     )
