@@ -35,6 +35,7 @@ _ESCAPES = str.maketrans(_SYMBOLS)
 _ROWS_ON_A_PAGE = 75
 _COLUMNS_IN_HALF_A_PAGE = 4
 _WRAP_FROM = 40
+_WRAPPED = r"p{0.65\linewidth}"
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def to_latex(table: Table | Printed, caption: str, label: str) -> str:
             r"\end{longtable}}",
         ]
     else:
-        environment = "table*" if width > _COLUMNS_IN_HALF_A_PAGE else "table"
+        environment = "table*" if width > _COLUMNS_IN_HALF_A_PAGE or _WRAPPED in alignment else "table"
         lines = [
             r"% Needs \usepackage{booktabs,graphicx}",
             rf"\begin{{{environment}}}[tp]",
@@ -103,7 +104,7 @@ def _heading(text: object, width: int) -> str:
 def _alignment(cells: list[object]) -> str:
     longest = max((len(cell) for cell in cells if isinstance(cell, str)), default=0)
     if longest > _WRAP_FROM:
-        return r"p{0.5\linewidth}"
+        return _WRAPPED
     return "l" if longest else "r"
 
 

@@ -12,23 +12,26 @@ from scoring.analysis.exhibits import Exhibit
 from scoring.analysis.plots.canvas import as_pdf, as_svg
 
 
-def download(campaign: Campaign, exhibits: Iterable[Exhibit], file: str) -> HttpResponse:
+def download(
+    campaign: Campaign, exhibits: Iterable[Exhibit], file: str, signatures: Iterable[str] = ()
+) -> HttpResponse:
     """`file` is an exhibit's name with a suffix, such as leaderboard.pdf."""
     name, _, kind = file.rpartition(".")
     exhibit = next((exhibit for exhibit in exhibits if exhibit.name == name), None)
     if not exhibit:
         raise Http404
-    content, content_type = _file(exhibit, kind)
+    content, content_type = _file(exhibit, kind, signatures)
     disposition = content_disposition_header(True, f"{slugify(campaign.name) or 'campaign'}-{file}")
     return HttpResponse(content, content_type=content_type, headers={"Content-Disposition": disposition})
 
 
-def _file(exhibit: Exhibit, kind: str) -> tuple[bytes | str, str]:
+def _file(exhibit: Exhibit, kind: str, signatures: Iterable[str]) -> tuple[bytes | str, str]:
     match kind:
         case "csv":
             return csv_download(exhibit.data), "text/csv; charset=utf-8"
         case "tex":
-            return exhibit.latex(), "application/x-tex; charset=utf-8"
+            comments = "".join(f"% {' '.join(signature.split())}\n" for signature in signatures)
+            return exhibit.latex() + comments, "application/x-tex; charset=utf-8"
         case "svg" if exhibit.plot:
             return as_svg(exhibit.plot), "image/svg+xml"
         case "pdf" if exhibit.plot:

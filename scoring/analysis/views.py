@@ -108,6 +108,12 @@ def _body(request: HttpRequest, page: Page, asked: Asked) -> str:
 
 def _download(page: Page, asked: Asked, file: str) -> HttpResponse:
     try:
-        return download(asked.campaign, page.report(asked).exhibits, file)
+        report = page.report(asked)
     except TooLittle:
         raise Http404 from None
+    signatures = [
+        f"{asked.board.about[metric].title}: {signature}"
+        for metric in report.metrics
+        for signature in asked.board.signatures[metric]
+    ]
+    return download(asked.campaign, report.exhibits, file, signatures)

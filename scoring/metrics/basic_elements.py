@@ -21,7 +21,7 @@ _SKIPPED = {"ROOT", "det", "aux", "auxpass", "punct", "cc", "case", "mark", "exp
 
 def missing() -> str:
     steps = {"spacy": "pip install spacy", MODEL: f"python -m spacy download {MODEL}"}
-    needed = [f"`{command}`" for package, command in steps.items() if not find_spec(package)]
+    needed = [f"“{command}”" for package, command in steps.items() if not find_spec(package)]
     return f"ROUGE-BE needs spaCy's English parser. Run {', then '.join(needed)}." if needed else ""
 
 

@@ -38,6 +38,14 @@ def test_all_peers_takes_the_jackknife_and_adds_the_writers(reader, campaign):
     assert "The human writers have no scores for" in reader.text("aesop", metrics="js-divergence")
 
 
+def test_an_automatic_metric_is_not_taken_for_a_judgement(reader, campaign):
+    evaluate(campaign)
+    Score.objects.filter(metric="human").update(metric="fluency")
+    assert "Against fluency" in reader.text("aesop")
+    Score.objects.filter(metric="fluency").delete()
+    assert "needs people’s judgements" in reader.text("aesop")
+
+
 def test_three_systems_are_too_few(reader, campaign):
     evaluate(campaign, SYSTEMS[:3])
     assert table(reader.page("correlations"), "correlations")[1][1] == "too little data"

@@ -40,6 +40,14 @@ def test_names_stay_text_and_every_download_works(reader, campaign, name):
     assert reader.get(name, download="nothing.csv").status_code == 404
 
 
+def test_a_latex_table_says_how_its_rouge_was_computed(reader, campaign):
+    evaluate(campaign)
+    Score.objects.filter(metric="rouge-2").update(signature="rouge-2|stem:no")
+    latex = reader.get("leaderboard", download="leaderboard.tex").text
+    assert "ROUGE is recall" in latex
+    assert latex.endswith("% ROUGE-2: rouge-2|stem:no\n")
+
+
 def test_an_unknown_choice_is_reported(reader, campaign):
     evaluate(campaign)
     assert "ignored: bleu" in reader.text("leaderboard", metric="bleu")

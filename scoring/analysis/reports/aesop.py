@@ -9,6 +9,7 @@ from scoring.analysis.board import ALL_SETS, Board
 from scoring.analysis.exhibits import NO_NUMBER, Entry, Exhibit, Report, Sheet, TooLittle, label
 from scoring.analysis.exports import CORRELATION_COLUMNS
 from scoring.analysis.reports import correlating
+from scoring.evaluation.choices import COMPUTED
 from scoring.stats.correlation import Pair
 from scoring.stats.resampling import Estimate
 
@@ -21,9 +22,12 @@ def report(asked: Asked) -> Report:
     whole = asked.board
     correlating.need_two_metrics(whole)
     method = correlating.choose_method(asked)
+    not_automatic = [metric for metric in defaults.plain(whole) if metric not in COMPUTED]
     judgements = asked.choices.many(
-        "against", "Judgements", whole.titles, defaults.judgements(whole) or list(whole.scores)[:1]
+        "against", "Judgements", whole.titles, defaults.judgements(whole) or not_automatic[:1]
     )
+    if not judgements:
+        raise TooLittle("This table needs people’s judgements. Annotate or rate summaries, or import their scores.")
     metrics = asked.choices.many("metrics", "Metrics", whole.titles, _candidates(whole, judgements))
     whole = whole.without(asked.left_out())
     rows: dict[str, list[list[Entry]]] = {judgement: [] for judgement in judgements}
@@ -44,7 +48,7 @@ def report(asked: Asked) -> Report:
         }
         for judgement in judgements:
             if counts := [found[pair].n for key, pair in pairs.items() if key[0] == judgement]:
-                track = _TRACKS[peers] if topic_set == ALL_SETS else f"Set {topic_set}, {_TRACKS[peers]}"
+                track = _track(whole, topic_set, peers)
                 row = [cells.get((judgement, metric), NO_NUMBER) for metric in metrics]
                 rows[judgement].append([label(track), Entry(f"{max(counts):,}"), *row])
     if not data:
@@ -66,6 +70,12 @@ def report(asked: Asked) -> Report:
     lacking = [titles[metric] for metric in [*judgements, *metrics] if not whole.with_writers(metric)]
     notices = [correlating.unscored_writers(lacking)] if lacking and whole.writers else []
     return Report([exhibit], list(dict.fromkeys([*judgements, *metrics])), notices + correlating.cautions(estimates))
+
+
+def _track(whole: Board, topic_set: str, peers: str) -> str:
+    if topic_set != ALL_SETS:
+        return f"Set {topic_set}, {_TRACKS[peers]}"
+    return f"All topics, {_TRACKS[peers]}" if whole.sets else _TRACKS[peers]
 
 
 def _candidates(board: Board, judgements: list[str]) -> list[str]:

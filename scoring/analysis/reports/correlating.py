@@ -93,5 +93,5 @@ def cautions(estimates: Sequence[Estimate]) -> list[str]:
 def unscored_writers(titles: Sequence[str]) -> str:
     return (
         f"The human writers have no scores for {', '.join(titles)}. "
-        "Run automatic metrics with the jackknife, or import the writers’ scores, to include them."
+        "The jackknife gives them automatic scores in topics with two models or more. Other scores can be imported."
     )

@@ -1,5 +1,6 @@
 """Systems ranked by one metric, with others beside it."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -18,6 +19,8 @@ from scoring.analysis.reports.against_best import against_best
 from scoring.stats.intervals import MIN_TOPICS
 from scoring.stats.resampling import Estimate, means, number, without_rounding_noise
 from scoring.stats.significance import ALPHA, MIN_TEST_TOPICS, all_pairs
+
+_ROUGE_RECALL = re.compile(r"rouge-\w+(-jk)?")
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,7 @@ def report(asked: Asked) -> Report:
     elif uneven:
         notices.append(
             f"The systems were scored on different topics ({', '.join(board.titles[each] for each in uneven)}), "
-            "and some "
-            "topics are easier than others. Choose “Common topics only” for a fair ranking."
+            "and some topics are easier than others. Choose “Common topics only” for a fair ranking."
         )
     if metric not in shown or not board.scored(metric):
         raise TooLittle("These systems have no scored topic in common. Leave out other systems, or choose all topics.")
@@ -143,6 +145,8 @@ def _exhibit(asked: Asked, board: Board, standings: dict[str, Standing], metric:
         reading += " Bold with † cannot be told from the best (paired permutation test, corrected for all pairs)."
     if any(standing.for_writers not in (None, standing.metric) for standing in standings.values()):
         reading += " ‡ is jackknifed: a writer is scored against the other models."
+    if any(_ROUGE_RECALL.fullmatch(each) for each in standings):
+        reading += " ROUGE is recall unless it says otherwise, and so favours longer summaries."
     if is_common:
         reading += " Only topics that all systems have are counted."
     return Exhibit(

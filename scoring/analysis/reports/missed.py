@@ -101,8 +101,7 @@ def _heatmap(asked: Asked, evidence: Evidence, units: list[Unit], shares: Shares
         "scus",
         "SCUs by system",
         "Systems run from the best on this topic to the worst. ● is an SCU that the system has, "
-        "◐ one that only some of "
-        "its annotators found, and a 0 marks what everybody misses. A cell leads to the text.",
+        "◐ one that only some of its annotators found, and a 0 marks what everybody misses. A cell leads to the text.",
         Table(
             ("scu", "label", "weight", *shares),
             [(*vars(u).values(), *row) for u, row in zip(units, matrix, strict=True)],

@@ -35,8 +35,7 @@ def report(asked: Asked) -> Report:
     else:
         notices.append(
             f"The curve for models needs {MIN_RANKED_SYSTEMS} systems and topics with 2 models or more, "
-            "scored by ROUGE-N or by "
-            "a pyramid whose SCUs have contributors."
+            "scored by ROUGE-N or by a pyramid whose SCUs have contributors."
         )
     if not exhibits:
         raise TooLittle(" ".join(notices))
@@ -51,9 +50,9 @@ def _exhibit(curve: Sequence[Stability], unit: str, scope: str) -> Exhibit:
     return Exhibit(
         f"{unit}s",
         f"Stability with more {unit}s: {scope}",
-        "Kendall’s τ is 1 when two rankings are the same. "
-        f"Two separate draws of {unit}s show what a repeat of the evaluation "
-        f"would find. One draw against all flatters, since the draw is part of all. The ranges hold 95% of the draws.",
+        f"Kendall’s τ is 1 when two rankings are the same. Two separate draws of {unit}s show what a repeat of the "
+        f"evaluation would find. Comparing one draw with all {unit}s is too hopeful, since it is part of them. "
+        "The ranges hold 95% of the draws.",
         Table(
             (f"{unit}s", "comparison", "tau", "low", "high", "draws"),
             [

@@ -31,7 +31,7 @@ def recall_precision_and_f(
 ) -> dict[str, Metric]:
     """Three metrics from the three columns of `scores`."""
     parts = [
-        ("", "", f"The share of the models' {units} in the summary."),
+        ("", "", f"Recall: the share of the models' {units} in the summary."),
         ("-p", " precision", f"The share of the summary's {units} in the models."),
         ("-f", " F", f"The harmonic mean of {name.upper()}'s recall and precision."),
     ]
