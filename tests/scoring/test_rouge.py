@@ -133,13 +133,15 @@ def test_the_api_loads_numpy_late_and_django_never():
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
 
 
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs" / page).read_text("utf-8"), re.S)
+
+
 def test_the_manuals_examples_run():
-    examples = re.findall(
-        r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/metrics.md").read_text("utf-8"), re.S
-    )
+    [usage] = examples("metrics.md")
+    [new_metric] = (example for example in examples("architecture.md") if "RATIO" in example)
     names = {}
-    for example in examples:
-        exec(example, names)
+    exec(usage + new_metric, names)
     assert names["RATIO"].compute(Batch([Task("ab", ("abcd",))])) == [0.5]
 
 
