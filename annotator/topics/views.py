@@ -20,6 +20,7 @@ class TopicRow:
     models: int
     peers: int
     annotated: int
+    untouched: int  # Peers that nobody has been given or has started.
     pyramid: Pyramid | None
 
     @property
@@ -36,7 +37,7 @@ class TopicRow:
             return "Finish the pyramid"
         if not self.peers:
             return "Add peers"
-        return "Annotate peers" if self.annotated < self.peers else ""
+        return "Annotate peers" if self.untouched else ""
 
 
 @requires(Right.VISIT)
@@ -44,13 +45,17 @@ def topics(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if not campaign.can_read:
         return redirect("queue", campaign.pk)
     rows = topic_rows(campaign)
+    building = [row for row in rows if row.pyramid and not row.is_frozen]
     context = {
         "campaign": campaign,
         "rows": rows,
         "frozen": sum(row.is_frozen for row in rows),
         "unbuilt": sum(bool(row.models and not row.pyramid) for row in rows),
-        "building": sum(bool(row.pyramid and not row.is_frozen) for row in rows),
-        "ready": sum(row.peers - row.annotated for row in rows if row.is_frozen),
+        "building": len(building),
+        "own": next((row.pyramid for row in building if row.pyramid and row.pyramid.user_id == request.user.pk), None),
+        "ready": sum(row.untouched for row in rows if row.is_frozen),
+        "under_way": sum(row.peers - row.annotated - row.untouched for row in rows),
+        "has_titles": any(row.topic.title for row in rows),
         "peers": sum(row.peers for row in rows),
         "annotated": sum(row.annotated for row in rows),
         "over_limit": Summary.over_limit(campaign).count(),
@@ -60,20 +65,29 @@ def topics(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 def topic_rows(campaign: Campaign) -> list[TopicRow]:
     current = Summary.objects.filter(topic__campaign=campaign, is_current=True)
-    finished = PeerAnnotation.objects.filter(summary=OuterRef("pk"), state=State.FINISHED)
+    annotations = PeerAnnotation.objects.filter(summary=OuterRef("pk"))
     counts = [
         Counter(dict(rows.order_by().values_list("topic_id").annotate(Count("pk"))))
         for rows in (
             Document.objects.filter(topic__campaign=campaign),
             current.filter(kind=Summary.Kind.MODEL),
             current.filter(kind=Summary.Kind.PEER),
-            current.filter(Exists(finished), kind=Summary.Kind.PEER),
+            current.filter(Exists(annotations.filter(state=State.FINISHED)), kind=Summary.Kind.PEER),
+            current.filter(~Exists(annotations), kind=Summary.Kind.PEER),
         )
     ]
-    documents, models, peers, annotated = counts
+    documents, models, peers, annotated, untouched = counts
     main = main_pyramids(Pyramid.objects.filter(topic__campaign=campaign))
     return [
-        TopicRow(row, documents[row.pk], models[row.pk], peers[row.pk], annotated[row.pk], main.get(row.pk))
+        TopicRow(
+            row,
+            documents[row.pk],
+            models[row.pk],
+            peers[row.pk],
+            annotated[row.pk],
+            untouched[row.pk],
+            main.get(row.pk),
+        )
         for row in sorted(campaign.topics.all(), key=lambda row: natural_key(row.name))
     ]
 

@@ -85,8 +85,10 @@ def test_the_topics_page_tells_a_manager_the_next_step(campaign, topic, manager,
     assert "Waiting for anna" in page()
     ferry.act(pyramid, annotator, "finish")
     assert "2 peers are ready to be annotated" in page()
-    for system in ferry.PEERS:
-        ferry.make_annotation(pyramid, annotator, system, matches=[])
+    started = [ferry.make_annotation(pyramid, annotator, system, [], finish=False) for system in ferry.PEERS]
+    assert "2 peers are with their annotators" in page()
+    for annotation in started:
+        ferry.act(annotation, annotator, "finish")
     assert "Every peer is annotated" in page()
 
 
