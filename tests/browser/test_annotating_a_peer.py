@@ -131,3 +131,26 @@ def test_a_browser_without_highlights_is_told_so(page_of, annotation, annotator)
     page.add_init_script("delete window.Highlight")
     page.reload()
     expect(page.get_by_text("This browser is too old")).to_be_visible()
+
+
+def test_unfinished_work_resumes_at_its_last_match(page_of, pyramid, annotator):
+    page, _ = open_peer(page_of, pyramid, annotator, matches=ferry.MATCHES[:3])
+    expect(page.locator("#tally")).to_contain_text("Sentence 2 of")
+
+
+def test_choosing_the_same_scu_again_opens_its_match(page_of, pyramid, annotator):
+    page, annotation = open_peer(page_of, pyramid, annotator)
+    page.keyboard.type("11x")
+    hands.saved(page, "Removed a match")
+    expect(page.get_by_role("alert")).to_be_hidden()
+    assert decisions(annotation) == []
+
+
+def test_an_empty_peer_is_finished_with_one_key(page_of, topic, pyramid, annotator):
+    Summary.put(topic, "secret-gamma", "")
+    page, annotation = open_peer(page_of, pyramid, annotator, system="secret-gamma")
+    expect(page.locator("#tally")).to_contain_text("This summary is empty")
+    for key in ["1", "u", "j", "Enter", "ArrowRight", "ArrowUp"]:
+        page.keyboard.press(key)
+    hands.finish_peer(page)
+    assert annotation.changes.get().action == "finish"

@@ -157,3 +157,14 @@ def test_next_uncovered_passes_over_connecting_words(page, pyramid, manager):
     press(page, "u u u")
     assert "It was" in hands.painted(page, "uncovered")
     assert hands.painted(page, "selected") == ["a café boat"]
+
+
+def test_a_pyramid_without_models_takes_typed_scus(topic, manager, page_of):
+    pyramid = new_pyramid(topic, manager)
+    pyramid.model_summaries.clear()
+    page = page_of(manager)
+    page.goto(pyramid.get_absolute_url())
+    page.keyboard.type("The ferry sank\n")
+    hands.saved(page, "Typed SCU 1")
+    press(page, "Escape")
+    hands.finish_pyramid(page)

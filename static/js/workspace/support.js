@@ -1,10 +1,5 @@
 // A plain script, so that it still runs in a browser that the modules are too new for.
-document
-  .getElementById("unsupported")
-  ?.toggleAttribute(
-    "hidden",
-    "Highlight" in window &&
-      "groupBy" in Map &&
-      "Segmenter" in Intl &&
-      CSS.supports("color", "light-dark(white, black)"),
-  );
+const hasFeatures = "Highlight" in window && "groupBy" in Map && CSS.supports("color", "light-dark(white, black)");
+// Earlier versions accept an underline in a highlight and do not draw it, which no script can detect.
+const lacksUnderlines = Number(navigator.userAgent.match(/Firefox\/(\d+)/)?.[1]) < 146;
+document.getElementById("unsupported")?.toggleAttribute("hidden", hasFeatures && !lacksUnderlines);

@@ -105,6 +105,14 @@ export class Desk {
     this.reader.reveal(sentence);
   }
 
+  /** Takes up unfinished work at its last match. */
+  resume() {
+    const part = this.matches.findLast(({ parts }) => parts.length)?.parts[0];
+    if (!part || this.session.isFinished) return;
+    this.cursor.place(this.reader, part[0]);
+    this.reader.reveal(part);
+  }
+
   /** Drops the selection, and stays in its sentence. */
   dropSelection() {
     const { span, sentence } = this.cursor;
@@ -119,11 +127,14 @@ export class Desk {
    */
   match(scu, span = this.target, origin = "hand") {
     const { sentence } = this.cursor;
-    this.activeNumber = undefined;
-    this.session.make("add_match", { scu, parts: span ? [span] : [], origin }, (number) => {
+    const parts = span ? [span] : [];
+    const existing = this.matches.find((match) => scu && match.scu === scu && String(match.parts) === String(parts));
+    this.dropSelection();
+    this.activate(existing?.number);
+    if (existing) return this.session.say("That text already has this match. X removes it.");
+    this.session.make("add_match", { scu, parts, origin }, (number) => {
       if (sentence === this.cursor.sentence) this.activate(number);
     });
-    this.dropSelection();
   }
 
   /** @param {number | undefined} number */

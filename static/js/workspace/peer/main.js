@@ -82,4 +82,5 @@ const linked = Number(new URLSearchParams(location.search).get("scu") ?? firstCh
 if (linked) {
   desk.activate(desk.matches.find((match) => match.scu === linked)?.number);
   reveal(linked);
-}
+  if (desk.active?.parts.length) desk.reader.reveal(desk.active.parts[0]);
+} else desk.resume();

@@ -40,6 +40,11 @@ export class Bench {
     return this.scus.get(this.activeNumber);
   }
 
+  /** Otherwise SCUs are typed. */
+  get marksText() {
+    return !this.session.setup.checklist && this.readers.length > 0;
+  }
+
   get isOpen() {
     return !this.session.whyNot();
   }

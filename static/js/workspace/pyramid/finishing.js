@@ -27,7 +27,7 @@ export function pyramidCommands(bench) {
       name: "draft",
       keys: ["d"],
       title: "Let Tierwise draft it, while it is empty",
-      when: () => bench.isOpen && session.setup.assisted && !bench.scus.all.length,
+      when: () => bench.isOpen && bench.marksText && session.setup.assisted && !bench.scus.all.length,
       run: () => session.act("draft"),
     },
     { name: "reopen", title: "Reopen the pyramid", when: () => session.setup.editable, run: () => reopen(bench) },

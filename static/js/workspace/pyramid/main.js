@@ -3,15 +3,16 @@ import { paint } from "../highlights.js";
 import { rowAt, ScuList } from "../scu_list.js";
 import { Bench } from "./bench.js";
 import { enableDragging } from "./dragging.js";
-import { contributorCommands, markingCommands, scuCommands } from "./editing.js";
+import { contributorCommands, scuCommands } from "./editing.js";
 import { pyramidCommands } from "./finishing.js";
 import { Help } from "./help.js";
+import { markingCommands } from "./marking.js";
 import { listCommands, textCommands } from "./navigation.js";
 import { drawDock, drawModels, drawOpenScu, scuRow } from "./view.js";
 
 const bench = new Bench({ redraw, reveal });
 const { session } = bench;
-const marksText = !session.setup.checklist && bench.readers.length > 0;
+const { marksText } = bench;
 const help = new Help(bench);
 const list = new ScuList({
   scus: () => bench.scus,
@@ -61,7 +62,7 @@ session.keys.add([
   ...(marksText ? [...textCommands(bench), ...markingCommands(bench, list, help)] : [typeCommand]),
   ...listCommands(bench, list),
   ...scuCommands(bench, list),
-  ...(marksText ? contributorCommands(bench, list) : []),
+  ...(bench.readers.length ? contributorCommands(bench, list) : []),
   ...pyramidCommands(bench),
 ]);
 enableDragging(bench);

@@ -13,7 +13,7 @@ import { labelOf, weightBadge } from "../scus.js";
  */
 export function drawModels(bench, help) {
   const { scus, cursor, readers } = bench;
-  if (bench.session.setup.checklist || !readers.length) return;
+  if (!bench.marksText) return;
   paintTiers(scus.all.flatMap((scu) => bench.marksOf(scu).map((mark) => ({ ...mark, tier: scu.tier }))));
   const uncovered = readers.flatMap((reader) => {
     const { gaps, share } = bench.coverage(reader);
@@ -151,7 +151,7 @@ export function drawDock(bench, help) {
     setup.editable &&
       (session.isFinished ? keys.button("reopen", "Reopen") : keys.button("finish", "Finish", "primary")),
   ]);
-  byId("dock").hidden = !bench.isOpen || setup.checklist;
+  byId("dock").hidden = !bench.isOpen || !bench.marksText;
   if (byId("dock").hidden) return;
 
   const isPart = active?.contributors.some(({ model }) => model === selection?.model);

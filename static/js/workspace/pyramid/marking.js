@@ -1,0 +1,98 @@
+/** @import {Command} from "../keys.js" */
+/** @import {ScuList} from "../scu_list.js" */
+/** @import {Bench} from "./bench.js" */
+/** @import {Help} from "./help.js" */
+import { DIGITS } from "../keys.js";
+import { overlap } from "../offsets.js";
+
+/**
+ * What can be done with selected text.
+ * @param {Bench} bench
+ * @param {ScuList} list
+ * @param {Help} help
+ * @returns {Command[]}
+ */
+export function markingCommands(bench, list, help) {
+  const { session, cursor } = bench;
+  const group = "With a selection";
+  const when = () => bench.isOpen && bench.selection;
+  /** @param {{scu: number} & object} args */
+  const contribute = (args) => {
+    bench.activeNumber = args.scu;
+    cursor.clear();
+    session.act("add_contributor", args);
+  };
+  const partUnderSelection = () =>
+    bench
+      .marksOf(bench.active)
+      .find(({ reader, span }) => reader === cursor.reader && cursor.span && overlap(span, cursor.span));
+  return [
+    {
+      group,
+      name: "new",
+      keys: ["n"],
+      title: "Make a new SCU",
+      when,
+      run() {
+        const { selection } = bench;
+        bench.activeNumber = undefined;
+        cursor.clear();
+        session.make("add_scu", { ...selection }, (number) => bench.activate(number));
+      },
+    },
+    {
+      group,
+      name: "add",
+      keys: ["a"],
+      title: "Add it to an SCU that you then pick",
+      when: () => when() && bench.scus.all.length,
+      run() {
+        const { selection } = bench;
+        list.ask({
+          question: "Add the selection to which SCU?",
+          pick: (scu) => contribute({ scu: scu.number, ...selection }),
+        });
+      },
+    },
+    {
+      group,
+      name: "add-to-open",
+      keys: ["p"],
+      title: "Add it to the open SCU, as a contributor or a further part",
+      when: () => when() && bench.active,
+      run: () => contribute({ scu: Number(bench.activeNumber), ...bench.selection }),
+    },
+    {
+      name: "add-here",
+      title: "Add the selection here",
+      when,
+      run: (data) => contribute({ scu: Number(data.scu), ...bench.selection }),
+    },
+    {
+      group,
+      name: "offer",
+      keys: DIGITS.slice(0, 3),
+      shown: "1–3",
+      title: "Take a suggestion",
+      when: () => help.offers.length,
+      run(data, key) {
+        const offer = help.offers[Number(data.digit ?? key) - 1];
+        if (offer) contribute(offer);
+      },
+    },
+    {
+      group,
+      name: "resize",
+      keys: ["r"],
+      title: "Resize the open SCU’s span to it",
+      when: () => when() && partUnderSelection(),
+      run() {
+        const old = partUnderSelection()?.span;
+        const own = bench.active?.contributors.filter(({ model }) => model === cursor.reader.id) ?? [];
+        const nth = own.findIndex(({ parts }) => old && parts.includes(old));
+        session.act("resize_part", { scu: bench.activeNumber, model: cursor.reader.id, nth, old, new: cursor.span });
+        cursor.clear();
+      },
+    },
+  ];
+}
