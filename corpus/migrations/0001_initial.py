@@ -96,6 +96,7 @@ class Migration(migrations.Migration):
                 ('narrative', models.TextField(blank=True)),
                 ('group', models.CharField(blank=True, max_length=100)),
                 ('set', models.CharField(blank=True, max_length=20)),
+                ('listed_documents', models.JSONField(blank=True, default=list, editable=False)),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='topics', to='corpus.campaign')),
             ],
             options={

@@ -13,6 +13,8 @@ class Topic(models.Model):
     narrative = models.TextField(blank=True)
     group = models.CharField(max_length=100, blank=True)
     set = models.CharField(max_length=20, blank=True)
+    # The names in a topic file, by which documents that are imported later find their topic.
+    listed_documents = models.JSONField(default=list, blank=True, editable=False)
 
     class Meta:
         ordering = ["name"]

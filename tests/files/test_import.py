@@ -233,3 +233,23 @@ def test_own_exports_add_nothing_to_their_campaign(campaign, annotation):
     report = import_into(campaign, files | {"out.zip": exported(campaign, "ducview")})
     assert not +report.added
     assert not +report.updated
+
+
+LISTS = "<topic><num>D9901A</num><docs>one</docs></topic><topic><num>D9902A</num><docs>one two</docs></topic>"
+ONE, TWO = (f"<DOC><DOCNO>{name}</DOCNO><TEXT>Story {name}.</TEXT></DOC>" for name in ("one", "two"))
+PIECES = [{"topics.sgml": LISTS}, {"D9901A/one": ONE}, {"D9902A/two": TWO}]
+
+
+@pytest.mark.parametrize("order", list(permutations(PIECES)))
+def test_shared_document_reaches_each_topic_that_lists_it_in_any_order_of_imports(campaign, order):
+    for files in order:
+        import_into(campaign, files)
+    expected = [("D9901", "Story one."), ("D9902", "Story one."), ("D9902", "Story two.")]
+    assert rows_of(campaign, "documents", "topic", "text") == expected
+
+
+def test_loose_documents_find_the_topics_of_an_earlier_topic_file(campaign):
+    assert "Import it again with its topic file" in messages(import_into(campaign, {"wire": ONE + TWO}).skipped)
+    import_into(campaign, {"topics.sgml": LISTS})
+    import_into(campaign, {"topics.csv": "topic,title\nD9902,Another title\n"})
+    assert import_into(campaign, {"wire": ONE + TWO}).added == {"documents": 3}

@@ -51,7 +51,13 @@ SECTIONS = [
         "name description guidelines word_limit mode convention blind live_score help_share metric_options",
         {"metric_options": dict[str, Any]},
     ),
-    Section("topic", corpus.Topic, "campaign", "name title narrative group set"),
+    Section(
+        "topic",
+        corpus.Topic,
+        "campaign",
+        "name title narrative group set listed_documents",
+        {"listed_documents": list[str]},
+    ),
     Section("document", corpus.Document, _IN_TOPIC, "topic name headline date text"),
     Section("summary", corpus.Summary, _IN_TOPIC, "topic system kind text is_current selector named_limit"),
     Section(

@@ -13,27 +13,33 @@ from tierwise.importing.plan import Plan
 from tierwise.importing.report import some
 
 _TOPIC_FIELDS = ("title", "narrative", "group", "set")
+_HOMELESS = "it is in no topic's folder, and no topic file lists it. Import it again with its topic file, or after it"
 
 
 def plan_topics(plan: Plan, records: list[TopicRecord]) -> None:
     merged: dict[str, dict[str, str]] = defaultdict(dict)
+    listed: dict[str, set[str]] = defaultdict(set)
     for record in sorted(records, key=attrgetter("place")):
+        listed[record.topic].update(record.documents)
         for name in _TOPIC_FIELDS:
             value = check_length(getattr(record, name), limits.SUMMARY_CHARACTERS, record.place)
             if value and merged[record.topic].setdefault(name, value) != value:
                 plan.warn(record.place, f"topic {record.topic} comes with two values of {name}; this one was not used")
     for name, record in {record.topic: record for record in records}.items():
-        plan.update(plan.topic(name, record.place), record.place, **merged[name])
+        topic = plan.topic(name, record.place)
+        plan.update(
+            topic, record.place, listed_documents=sorted(listed[name] or topic.listed_documents), **merged[name]
+        )
 
 
 def plan_documents(plan: Plan, records: list[DocumentRecord], topics: list[TopicRecord]) -> None:
     """Call this once the other files have named their topics, since a folder can be named after any of them."""
-    listed = defaultdict(list)
-    for topic in topics:
-        for name in topic.documents:
-            listed[name].append(topic.topic)
-    if not records and not listed:
+    if not records and not any(topic.documents for topic in topics):
         return
+    listed = defaultdict(list)
+    for topic in plan.topics.values():
+        for name in topic.listed_documents:
+            listed[name].append(topic.name)
     chosen: dict[tuple[str, str], DocumentRecord] = {}
     homeless: Counter[str] = Counter()
     for record in sorted(records, key=attrgetter("place")):
@@ -43,9 +49,10 @@ def plan_documents(plan: Plan, records: list[DocumentRecord], topics: list[Topic
             if chosen.setdefault((owner, record.name), record).text != record.text:
                 plan.warn(record.place, f"topic {owner} has two documents named {record.name}; this one was not used")
     for place in +homeless:
-        plan.report.skipped.append(Note(place, "it is in no topic's folder, and no topic file lists it"))
+        plan.report.skipped.append(Note(place, _HOMELESS))
 
     stored = {(row.topic_name, row.name): row for row in plan.named(Document)}
+    chosen = _shared(topics, stored) | chosen
     for (owner, name), record in chosen.items():
         text = check_length(record.text, limits.DOCUMENT_CHARACTERS, record.place)
         values = {"text": text, "date": record.date, "headline": record.headline}
@@ -66,6 +73,19 @@ def _owners(plan: Plan, record: DocumentRecord, listing: list[str]) -> list[str]
     nist = topic_name(record.folder)
     folder = record.folder if record.folder in plan.topics or not nist else str(nist)
     return sorted({*listing, folder} if folder in plan.topics or (nist and not listing) else set(listing))
+
+
+def _shared(
+    topics: list[TopicRecord], stored: dict[tuple[str, str], Document]
+) -> dict[tuple[str, str], DocumentRecord]:
+    """Documents that a topic file lists, and that an earlier import gave to another topic."""
+    by_name = {row.name: row for row in stored.values()}
+    return {
+        (topic.topic, name): DocumentRecord(topic.place, topic.topic, name, row.text, row.date, row.headline)
+        for topic in topics
+        for name in topic.documents
+        if (row := by_name.get(name)) and (topic.topic, name) not in stored
+    }
 
 
 def _report_missing(plan: Plan, topics: list[TopicRecord], present: Iterable[tuple[str, str]]) -> None:
