@@ -36,6 +36,9 @@ class Work(models.Model):
     class Meta:
         abstract = True
 
+    def get_absolute_url(self) -> str:
+        raise NotImplementedError
+
     @property
     def is_finished(self) -> bool:
         return self.state == State.FINISHED
