@@ -142,3 +142,10 @@ def test_the_number_of_queries_does_not_grow(api, annotation, campaign, manager)
     before = queries()
     ferry.make_annotation(ferry.make_pyramid(ferry.make_topic(campaign, "X0002-A"), manager), manager)
     assert queries() <= before
+
+
+def test_a_route_that_is_unknown_or_lacks_its_slash_is_refused_in_json(api):
+    unknown, unslashed = api.get("peers/"), api.post("summaries", [])
+    assert (unknown.status_code, unslashed.status_code) == (404, 404)
+    assert "lists the routes" in unknown.json()["detail"]
+    assert "ends in a slash" in unslashed.json()["detail"]

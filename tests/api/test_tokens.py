@@ -32,3 +32,9 @@ def test_nobody_sees_or_revokes_anothers_token(manager, annotator, client_of):
     Token.issue(annotator, "Private script")
     assert "Private script" not in client_of(manager).get(reverse("tokens")).text
     assert client_of(manager).post(reverse("revoke-token", args=[Token.objects.get().pk])).status_code == 404
+
+
+def test_a_token_under_another_keyword_is_told_the_right_one(client, manager):
+    response = client.get("/api/v1/campaigns/", headers={"Authorization": f"Token {Token.issue(manager, 'script')}"})
+    assert (response.status_code, response["WWW-Authenticate"]) == (401, "Bearer")
+    assert "Authorization: Bearer" in response.json()["detail"]

@@ -24,7 +24,7 @@ _BY_RULE = {
     Rule(ANYONE): "health api-schema",
     Rule(ANYONE, ANYONE): "login set-up join reset-password",
     Rule(NOBODY, ACCOUNTS): "logout",
-    Rule(NOBODY, NOBODY): "admin",
+    Rule(NOBODY, NOBODY): "admin api-unknown",
     Rule(ACCOUNTS): "home api-docs",
     Rule(ACCOUNTS, ACCOUNTS): "new-campaign change-password tokens api-campaigns-list",
     Rule(NOBODY, OWNER): "revoke-token",

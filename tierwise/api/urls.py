@@ -2,7 +2,7 @@ from django.urls import include, path
 from django.views.generic import TemplateView
 from rest_framework.routers import SimpleRouter
 
-from tierwise.api import annotations, campaigns, files, jobs, pyramids, schema, scores, texts, tokens, topics
+from tierwise.api import annotations, campaigns, errors, files, jobs, pyramids, schema, scores, texts, tokens, topics
 
 IN_A_CAMPAIGN = {
     "topics": topics.Topics,
@@ -29,6 +29,7 @@ urlpatterns = [
     path("api/v1/", TemplateView.as_view(template_name="api/docs.html"), name="api-docs"),
     path("api/v1/schema/", schema.document, name="api-schema"),
     path("api/v1/", include(router.urls)),
+    path("api/v1/<path:what>", errors.unknown_route, name="api-unknown"),
     path("tokens/", tokens.tokens, name="tokens"),
     path("tokens/<int:token>/revoke/", tokens.revoke, name="revoke-token"),
 ]
