@@ -73,7 +73,8 @@ def renamed(content: bytes, copy: int) -> bytes:
 
 
 def show(what: str, cost: Cost, baseline: Cost, bar: str) -> None:
-    ratios = f"{cost.seconds / baseline.seconds:.1f}×, {cost.processor_seconds / baseline.processor_seconds:.1f}× in CPU time"
+    in_cpu_time = cost.processor_seconds / baseline.processor_seconds
+    ratios = f"{cost.seconds / baseline.seconds:.1f}×, {in_cpu_time:.1f}× in CPU time"
     print(f"{what:28}{cost.seconds:7.2f} s {cost.megabytes:5.0f} MB  {ratios}  {bar}", flush=True)
 
 
@@ -82,8 +83,12 @@ def main() -> None:
         scratch = Path(name)
         baseline = min(parse_only() for _ in range(ROUNDS))
         print(f"{'lxml parses 720 .pan files':28}{baseline.seconds:7.2f} s")
-        show("tierwise score", min(run(scratch, "score", PANS) for _ in range(ROUNDS)), baseline, "(at most 8×, 300 MB)")
-        show("tierwise import", min(import_cost(scratch, PANS) for _ in range(ROUNDS)), baseline, "(at most 50×, 300 MB)")
+        show(
+            "tierwise score", min(run(scratch, "score", PANS) for _ in range(ROUNDS)), baseline, "(at most 8×, 300 MB)"
+        )
+        show(
+            "tierwise import", min(import_cost(scratch, PANS) for _ in range(ROUNDS)), baseline, "(at most 50×, 300 MB)"
+        )
         once = min(import_cost(scratch, TAC) for _ in range(ROUNDS))
         show("import of TAC 2009", once, once, "")
         multiply_tac(scratch / "copies")
