@@ -150,3 +150,10 @@ def test_dates_in_any_clear_spelling_are_read(dates):
 def test_bad_table_is_refused_with_the_place_and_the_cause(content, message):
     with pytest.raises(InputError, match=f"^table.*{re.escape(message)}"):
         read("table", content)
+
+
+def test_refusal_of_unknown_columns_proposes_the_options_that_map_them():
+    (unknown,) = read("out.csv", "Article ID,llm,answer,gold\n1,a,One.,Two.\n")
+    assert "--column 'topic=Article ID' --column system=llm --column text=answer --column reference=gold" in str(
+        unknown
+    )

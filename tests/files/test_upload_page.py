@@ -104,7 +104,7 @@ def test_from_a_folder_of_outputs_to_a_download(campaign, manager, page_of, tmp_
     page.get_by_label("Choose a folder").set_input_files(tmp_path / "run")
     after_the_job()
     expect(page.get_by_label("prediction")).to_have_value("text")
-    page.get_by_role("button", name="Check with these columns").click()
+    page.get_by_role("button", name="Use these columns").click()
     after_the_job()
     page.get_by_label("word limit").fill("3")
     page.get_by_role("button", name="Check again").click()

@@ -61,7 +61,7 @@ class Annotations:
                 self.plan.warn(file.file, f"this peer has another annotation; this one is added as annotator {name}")
             row = self._create(target, summary, name, content.matches, file.file)
             self._add_matches(row, target, content.matches, content.text, file.file)
-            self.plan.report.repaired += (Note(file.file, repair) for repair in content.repairs)
+            self.plan.note_repairs(file.file, content.repairs)
 
     def add_table(self, rows: list[MatchRecord]) -> None:
         grouped: dict[tuple[str, str, str, str], list[MatchRecord]] = defaultdict(list)

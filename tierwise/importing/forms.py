@@ -7,17 +7,10 @@ from django import forms
 from django.forms import BoundField
 
 from corpus.readers import limits
-from corpus.readers.tables.kinds import COLUMNS, KINDS, REFERENCE, SOURCE, ColumnMap, fold
+from corpus.readers.tables.guessing import guess_names
+from corpus.readers.tables.kinds import COLUMNS, KINDS, REFERENCE, SOURCE, ColumnMap
 
 _OURS = list(dict.fromkeys([*KINDS["summaries"].columns, REFERENCE, SOURCE, *sorted(COLUMNS)]))
-_USUAL_NAMES = {
-    "topic": ["id", "topic_id", "doc_id", "example_id", "instance_id", "idx"],
-    "system": ["model", "model_name", "model_id", "system_id", "run", "peer"],
-    "text": ["prediction", "output", "decoded", "hypothesis", "candidate", "generated", "response", "summary"],
-    REFERENCE: ["references", "gold", "target", "highlights"],
-    SOURCE: ["article", "document", "input"],
-    "value": ["score"],
-}
 _MOST_COLUMNS = 50
 
 
@@ -35,7 +28,7 @@ class LimitForm(forms.Form):
 class ColumnsForm(forms.Form):
     """For the tables that share a header, such as one file of outputs for each system."""
 
-    use = forms.BooleanField(required=False, label="Import it with these columns")
+    use = forms.BooleanField(required=False, label="Include this table in the import")
     system = forms.CharField(required=False, max_length=100, label="System, if no column names it")
 
     def __init__(self, tables: list[dict[str, Any]], chosen: dict[str, Any], data: Any, prefix: str) -> None:
@@ -43,7 +36,7 @@ class ColumnsForm(forms.Form):
         self.header: list[str] = tables[0]["header"][:_MOST_COLUMNS]
         self.example: list[str] = tables[0]["example"]
         earlier = chosen.get(self.tables[0])
-        columns = ColumnMap(**earlier) if earlier else ColumnMap(_guess(self.header), _stem(self.tables[0]))
+        columns = ColumnMap(**earlier) if earlier else ColumnMap(guess_names(self.header), _stem(self.tables[0]))
         initial: dict[str, Any] = {f"column{at}": ours for ours, at in columns.positions(self.header).items()}
         initial |= {"use": bool(earlier or (not chosen and columns.kind(self.header))), "system": columns.system}
         super().__init__(data, prefix=prefix, initial=initial)
@@ -80,16 +73,6 @@ def columns_forms(tables: list[dict[str, Any]], chosen: dict[str, Any], data: An
     for table in tables:
         by_header.setdefault(tuple(table["header"]), []).append(table)
     return [ColumnsForm(group, chosen, data, f"table{at}") for at, group in enumerate(by_header.values())]
-
-
-def _guess(header: list[str]) -> dict[str, str]:
-    """Only a proposal: the person sees it beside an example, and confirms it."""
-    theirs = {fold(name): name for name in header}
-    found = {ours: [theirs[name] for name in usual if name in theirs] for ours, usual in _USUAL_NAMES.items()}
-    # Beside a column of outputs, one named text is the source.
-    return {
-        ours: names[0] for ours, names in found.items() if names and (ours not in theirs or ours in ("text", SOURCE))
-    }
 
 
 def _stem(table: str) -> str:

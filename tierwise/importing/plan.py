@@ -125,6 +125,9 @@ class Plan:
     def warn(self, place: str, message: str) -> None:
         self.report.warnings.append(Note(place, message))
 
+    def note_repairs(self, file: str, repairs: tuple[str, ...]) -> None:
+        self.report.repaired += (Note(file.rpartition("/")[2], repair) for repair in repairs)
+
     @transaction.atomic
     def save(self) -> None:
         for name, value in self.settings.items():

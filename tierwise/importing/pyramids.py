@@ -12,7 +12,7 @@ from corpus.errors import InputError
 from corpus.models import Summary
 from corpus.readers import limits
 from corpus.readers.nist_names import summary_name
-from corpus.readers.records import Note, SCURecord, SummaryRecord
+from corpus.readers.records import SCURecord, SummaryRecord
 from tierwise.exporting.stored_work import stored_pyramids
 from tierwise.importing.plan import IMPORT_ACTION, Plan, PyramidModel
 from tierwise.importing.summaries import Summaries
@@ -100,7 +100,7 @@ class Pyramids:
                 for author, model in zip(files.authors, content.models, strict=True)
             ]
             target = self._create(files.topic, files.name, files.file, mark, models)
-            self.plan.report.repaired += (Note(files.file, repair) for repair in content.repairs)
+            self.plan.note_repairs(files.file, content.repairs)
             for scu in content.scus:
                 self._add_scu(target, scu, models, content, files.file)
         self._named_here[files.topic, files.name] = target

@@ -1,5 +1,6 @@
 """From the rows of a recognized table to records."""
 
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,6 +12,7 @@ from corpus.readers.decoding import clean
 from corpus.readers.records import Note, Record, UnknownKind
 from corpus.readers.tables import cells
 from corpus.readers.tables.grids import Grid, Value
+from corpus.readers.tables.guessing import guess_names
 from corpus.readers.tables.kinds import KINDS, REFERENCE, SOURCE, ColumnMap, Kind, fold
 
 T = TypeVar("T")
@@ -35,7 +37,10 @@ class UnknownColumns(UnknownKind):
             f"its columns ({shown}) are those of no known table. A table of {nearest.name} also needs "
             f"{', '.join(missing)}.",
         )
-        self.args = (f"{self} Rename the columns, or map them, as in --column {missing[0]}=NAME.",)
+        names = dict.fromkeys(missing, "NAME") | guess_names(self.header)
+        flags = (f"--column {shlex.quote(f'{ours}={theirs}')}" for ours, theirs in names.items())
+        example = " ".join(flags).replace("--column system=NAME", "--system NAME")
+        self.args = (f"{self} Rename the columns, or map them, as in {example}",)
 
 
 @dataclass(frozen=True, slots=True)
