@@ -22,7 +22,7 @@ class PyramidScore(pyramid.PyramidScore):
 
 def pan_score(path: str | os.PathLike[str], *, convention: str = pyramid.DEFAULT_CONVENTION) -> PyramidScore:
     """The scores of the peer in a DUCView .pan file, against the pyramid inside that file."""
-    annotation = Reader().read(str(path), decode(Path(path).read_bytes()) or "")
+    annotation = Reader().read(str(path), decode(Path(path).read_bytes()))
     if not isinstance(annotation, Annotation):
         raise InputError(f"{path} holds a pyramid and no peer. Give a .pan file.")
     matches = [match.scu for match in annotation.matches if match.scu is not None]

@@ -1,6 +1,7 @@
 """Find the headers that divide a pyramid's text into its models."""
 
 import re
+from collections.abc import Iterable
 
 import regex
 
@@ -10,6 +11,12 @@ from corpus.readers import limits
 from corpus.readers.nist_names import summary_name
 
 _NAMED = re.compile(r"^[ \t]*-{3,}\s*\n[ \t]*(?P<name>[^\s-][^\n]{0,999})\n\s*-{3,}[ \t\r]*\n", re.MULTILINE)
+# A NIST name on a line of its own, with any rules above, beside or below it.
+_DECORATED = re.compile(
+    r"^(?:[ \t]*[-=*_#]{3,}[ \t\r]*\n)?[-=*_# \t]*+(?P<name>[^\s.]{1,100}\.M\.\S{1,200}?)[-=*_# \t\r]*+\n"
+    r"(?:[ \t]*[-=*_#]{3,}[ \t\r]*\n)?",
+    re.MULTILINE,
+)
 _RULE = re.compile(r"^[ \t]*-{3,}[ \t\r]*\n", re.MULTILINE)
 # `regex` unrolls counted repeats as it compiles, which no time limit covers.
 _COUNTED_REPEAT = re.compile(r"[0-9]+(?=[0-9,\s]*\})")
@@ -21,7 +28,7 @@ def find_headers(text: str, pattern: str, repairs: list[str]) -> list[Span]:
     """Follow the file's `startDocumentRegEx`, unless the dashed headers in the text show that it is wrong."""
     matched = _match(pattern, text, repairs) if pattern.strip() else []
     named = list(_NAMED.finditer(text))
-    nist = [found.span() for found in named if summary_name(found["name"].strip())]
+    nist = _nist_headers(named) or _nist_headers(_DECORATED.finditer(text))
     if max(len(matched), len(nist)) > limits.MODELS:
         raise InputError(f"its headers make more than {limits.MODELS:,} models. Check its startDocumentRegEx.")
     if matched and len(matched) >= len(nist):
@@ -39,8 +46,15 @@ def find_headers(text: str, pattern: str, repairs: list[str]) -> list[Span]:
 
 
 def header_name(header: str) -> str:
-    name = " ".join(_RULE.sub("", f"{header}\n").split())
-    return name if summary_name(name) and not name.startswith("---") else name.strip("-= ")
+    name = " ".join(_RULE.sub("", f"{header}\n").split()).removesuffix(".txt")
+    if summary_name(name) and " " not in name and not name.startswith("---"):
+        return name
+    decorated = _DECORATED.fullmatch(f"{header.strip()}\n")
+    return decorated["name"].removesuffix(".txt") if decorated else name.strip("-= ")
+
+
+def _nist_headers(candidates: Iterable[re.Match[str]]) -> list[Span]:
+    return [found.span() for found in candidates if summary_name(header_name(found[0]))]
 
 
 def _is_name(line: str) -> bool:

@@ -48,7 +48,7 @@ class Reader:
         if len(text) > limits.DUCVIEW_BYTES:
             raise InputError(f"a DUCView file can hold {limits.DUCVIEW_BYTES // limits.MEGABYTE} MB.")
         # Saving twice in DUCView 1.5 appends a second document, which is the one that counts.
-        root = _ROOT.search(text, max(text.rfind("<?xml"), 0))
+        root = _ROOT.search(text, max(text.rfind("<?xml"), text.rfind("<!DOCTYPE"), 0))
         if root is None:
             raise InputError("it has no <pyramid>, so it is cut short or not a DUCView file. Save it again.")
         # Without the DTD no entity is defined, so none can be expanded. Blank lines keep the line numbers.

@@ -56,7 +56,7 @@ def with_spans() -> list[Topic]:
 def ducview_topics(dataset: str) -> list[Topic]:
     collection = Collection()
     for source in from_paths(sorted((DATA / _FOLDERS[dataset]).glob("*.pan"))):
-        collection.add(source, decode(source.data) or "")
+        collection.add(source, decode(source.data))
     topics: dict[tuple[str, str], Topic] = {}
     # A few files hold an earlier version of their topic's pyramid. The version with most annotations stands for all.
     for files in sorted(collection.pyramids(), key=lambda files: -len(files.annotations)):

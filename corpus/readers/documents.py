@@ -28,7 +28,7 @@ _DATES_IN_NAMES = [
 ]
 
 
-def is_document_file(text: str) -> bool:
+def is_document_file(source: Source, text: str) -> bool:
     return _OPENING.match(text[:2000]) is not None
 
 

@@ -16,27 +16,32 @@ from corpus.readers.tables.rows import read_table
 EVERY_TABLE = "*"
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", *_JSON_SUFFIXES}
+_OTHER_WORKBOOKS = {".xls", ".ods", ".numbers"}
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
+# The first format whose test a file passes reads it. Both functions get the file and its text.
+FORMATS = [
+    (summaries.is_summary_file, summaries.read_summary),
+    (documents.is_document_file, documents.read_documents),
+    (topics.is_topic_file, topics.read_topics),
+    (ratings.is_rating_table, ratings.read_ratings),
+]
 
-class BasicElements(UnknownKind):
-    def __init__(self, place: str) -> None:
-        super().__init__(place, "it holds ROUGE's basic elements, not a summary")
 
-
-def read_file(source: Source, text: str | None, maps: Mapping[str, ColumnMap]) -> Iterator[Record | UnknownKind]:
+def read_file(source: Source, text: str, maps: Mapping[str, ColumnMap]) -> Iterator[Record | UnknownKind]:
     """`maps` has the user's column names, by table or for EVERY_TABLE. Part of a workbook can be of unknown kind."""
 
     def is_header(cells: Sequence[str]) -> bool:
         return any(columns.kind(cells) for columns in (ColumnMap(), *maps.values()))
 
+    cleaned = clean(text)
     try:
         if source.is_workbook:
             yield from _tables(workbook_grids(source, is_header), maps)
-        elif text is None:
-            raise _not_text(source)
-        elif (nist := _read_nist(source, clean(text))) is not None:
-            yield from nist
+        elif source.suffix in _OTHER_WORKBOOKS:
+            raise UnknownKind(source.name, "Tierwise does not read this kind of workbook. Save it as XLSX or CSV.")
+        elif read := next((read for fits, read in FORMATS if fits(source, cleaned)), None):
+            yield from read(source, cleaned)
         elif _JSON.match(text) or source.suffix in _JSON_SUFFIXES:
             keys = re.findall(r'"([^"\\]{1,100})"\s*:', text[:100_000])
             with _broken_only_if(source, meant=is_header(keys)):
@@ -44,26 +49,12 @@ def read_file(source: Source, text: str | None, maps: Mapping[str, ColumnMap]) -
         elif (known := has_header(text, is_header)) or source.suffix in _TABLE_SUFFIXES:
             with _broken_only_if(source, meant=known):
                 yield from _tables([delimited_grid(source.name, text, is_header)], maps)
-        elif document := documents.plain_document(source, clean(text)):
+        elif document := documents.plain_document(source, cleaned):
             yield document
         else:
             raise UnknownKind(source.name, "it is of no kind that Tierwise reads")
     except UnknownKind as unknown:
         yield unknown
-
-
-def _read_nist(source: Source, text: str) -> Iterator[Record] | None:
-    if summary := summaries.read_summary(source, text):
-        if summaries.is_basic_elements(text):
-            raise BasicElements(source.name)
-        return iter([summary])
-    if documents.is_document_file(text):
-        return documents.read_documents(source, text)
-    if topics.is_topic_file(text):
-        return topics.read_topics(source.name, text)
-    if ratings.is_rating_table(text):
-        return ratings.read_ratings(source.name, text)
-    return None
 
 
 @contextmanager
@@ -83,11 +74,3 @@ def _tables(grids: list[Grid], maps: Mapping[str, ColumnMap]) -> Iterator[Record
             yield from read_table(grid, maps.get(grid.name) or maps.get(EVERY_TABLE) or ColumnMap())
         except UnknownKind as unknown:
             yield unknown
-
-
-def _not_text(source: Source) -> InputError:
-    if source.suffix in (".xls", ".ods", ".numbers"):
-        return UnknownKind(source.name, "Tierwise does not read this kind of workbook. Save it as XLSX or CSV.")
-    if source.suffix in _TABLE_SUFFIXES or summaries.read_summary(source, ""):
-        return InputError(f"{source.name}: it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return UnknownKind(source.name, "it is of no kind that Tierwise reads")

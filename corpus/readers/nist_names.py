@@ -37,7 +37,10 @@ class SummaryName:
     annotator: str = ""
 
     def __str__(self) -> str:
-        fields = [escape(self.topic), "M", f"{self.word_limit:03}", self.selector, escape(self.system)]
+        topic = escape(self.topic)
+        if _usual_topic(topic) != topic:  # Or a topic that someone named D0701A would come back as D0701.
+            topic = f"%{ord(topic[0]):02X}{topic[1:]}"
+        fields = [topic, "M", f"{self.word_limit:03}", self.selector, escape(self.system)]
         return ".".join([escape(self.annotator), *fields] if self.annotator else fields)
 
 
@@ -50,10 +53,13 @@ def summary_name(text: str) -> SummaryName | None:
     found = _SUMMARY.fullmatch(text)
     if not found:
         return None
-    topic, system, annotator = (
-        clean(unquote(field)) for field in (found["topic"], system_name(found["system"]), found["annotator"] or "")
-    )
+    fields = _usual_topic(found["topic"]), system_name(found["system"]), found["annotator"] or ""
+    topic, system, annotator = (clean(unquote(field)) for field in fields)
     return SummaryName(topic, int(found["limit"]), found["selector"].upper(), system, annotator)
+
+
+def _usual_topic(text: str) -> str:
+    return str(topic_name(text) or text)
 
 
 def system_name(author: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from corpus.errors import InputError
 from corpus.readers.nist_names import system_name, topic_name
 from corpus.readers.records import Note, RatingRecord, UnknownKind
+from corpus.readers.sources import Source
 
 _DRAWING = re.compile(r"^[ \t]*(?:topic|docset|document set)[^\n|]*\n\s*\|[ \t]+\w", re.IGNORECASE | re.MULTILINE)
 _NOT_RATED = "-1"
@@ -20,12 +21,12 @@ _ROLES = {
 }
 
 
-def is_rating_table(text: str) -> bool:
+def is_rating_table(source: Source, text: str) -> bool:
     return _DRAWING.search(text[:2000]) is not None
 
 
-def read_ratings(file: str, text: str) -> Iterator[RatingRecord | Note]:
-    lines = text.split("\n")
+def read_ratings(source: Source, text: str) -> Iterator[RatingRecord | Note]:
+    file, lines = source.name, text.split("\n")
     drawing = _DRAWING.search(text)
     first = text.count("\n", 0, drawing.start()) if drawing else 0
     body = next((at for at in range(first + 1, len(lines)) if lines[at].strip()[:1] not in ("|", "")), len(lines))

@@ -8,16 +8,18 @@ from corpus.errors import InputError
 from corpus.readers import sgml
 from corpus.readers.nist_names import topic_name
 from corpus.readers.records import TopicRecord
+from corpus.readers.sources import Source
 
 _TOPIC = re.compile(r"<topic>\s*<(?:num|title)>|<topic\s[^<>]{0,200}\bid\s*=", re.IGNORECASE)
 _SET = re.compile(r"<(?:docs-|docset)([A-Z])\b", re.IGNORECASE)
 
 
-def is_topic_file(text: str) -> bool:
+def is_topic_file(source: Source, text: str) -> bool:
     return text.lstrip().startswith("<") and _TOPIC.search(text[:20_000]) is not None
 
 
-def read_topics(file: str, text: str) -> Iterator[TopicRecord]:
+def read_topics(source: Source, text: str) -> Iterator[TopicRecord]:
+    file = source.name
     for index, (opening, body) in enumerate(sgml.elements(sgml.without_comments(text), "topic", file), 1):
         identifier = sgml.attribute(opening, "id") or sgml.field(body, "num")
         if not identifier:

@@ -211,3 +211,21 @@ def test_any_name_survives_a_file_name(topic, system, annotator):
     name = SummaryName(topic, 100, "A", system, annotator)
     assert summary_name(str(name)) == name
     assert "/" not in str(name)
+
+
+@pytest.mark.parametrize(
+    "style", ["{}", "--- {} ---", "====|{}|====", "{}|-----", "-----|{}", "---|{}.txt|---", "=== {}.txt ==="]
+)
+def test_nist_names_divide_the_models_however_they_are_decorated(style):
+    lines = [*style.format("d9901a.M.250.A.B").split("|"), "One.", *style.format("D9901.M.250.A.C").split("|"), "Two."]
+    collection = Collection()
+    text = "".join(f"<line>{line}</line>" for line in lines)
+    collection.add(Source("mine.pyr", b""), f"<pyramid><text>{text}</text></pyramid>")
+    (files,) = collection.pyramids()
+    assert (files.topic, files.authors) == ("D9901", ["B", "C"])
+    assert [model.text for model in files.pyramid.models] == ["One.", "Two."]
+
+
+def test_topic_that_only_resembles_a_nist_name_survives_a_file_name():
+    name = SummaryName("d0701a", 100, "A", "1")
+    assert summary_name(str(name)) == name

@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 from annotator.ducview.collection import Collection
 from annotator.ducview.reader import is_ducview
 from corpus.readers.decoding import decode
-from corpus.readers.files import BasicElements, read_file
+from corpus.readers.files import read_file
 from corpus.readers.records import Note, Record, SummaryRecord, UnknownKind
 from corpus.readers.sources import Source
+from corpus.readers.summaries import BasicElements
 from corpus.readers.tables.kinds import ColumnMap
 from corpus.readers.tables.rows import UnknownColumns
 from tierwise.archive.format import is_archive
@@ -43,9 +44,9 @@ class Batch:
         if is_archive(source):
             self.archives.append(source)
             return
-        text = None if source.is_workbook else decode(source.data)
-        if source.suffix in (".pan", ".pyr") or is_ducview(text or ""):
-            self.ducview.add(source, text or "")
+        text = "" if source.is_workbook else decode(source.data)
+        if source.suffix in (".pan", ".pyr") or is_ducview(text):
+            self.ducview.add(source, text)
             return
         found = list(read_file(source, text, maps))
         unknown = [each for each in found if isinstance(each, UnknownKind)]

@@ -33,26 +33,26 @@ def main(arguments: list[str]) -> None:
 def _read(paths: list[str]) -> list[PyramidFiles]:
     collection = Collection()
     for source in from_paths(paths):
-        text = decode(source.data) or ""
+        text = decode(source.data)
         if source.chosen or source.suffix in (".pan", ".pyr") or is_ducview(text):
             collection.add(source, text)
     return collection.pyramids()
 
 
 def _rows(files: PyramidFiles, convention: str) -> Iterator[tuple[Cell, ...]]:
-    _warn(files.file, *files.pyramid.repairs)
+    _report_repairs(files.file, files.pyramid.repairs)
     try:
         tiers = Tiers(files.pyramid.weights, len(files.pyramid.models), convention)
     except NoScore as error:
-        _warn(files.file, str(error))
+        print(f"{files.file}: {error}", file=sys.stderr)
         return
     for each in files.annotations:
-        _warn(each.file, *each.annotation.repairs)
+        _report_repairs(each.file, each.annotation.repairs)
         matched = [match.scu for match in each.annotation.matches if match.scu is not None]
         score = tiers.score(matched, unmatched=len(each.annotation.matches) - len(matched))
         yield score.row(files.topic, each.system, files.name, each.annotator, tiers.signature)
 
 
-def _warn(file: str, *messages: str) -> None:
-    for message in messages:
-        print(f"{file}: {message}", file=sys.stderr)
+def _report_repairs(file: str, repairs: tuple[str, ...]) -> None:
+    for repair in repairs:
+        print(f"repaired: {file.rpartition('/')[2]}: {repair}", file=sys.stderr)
