@@ -11,7 +11,7 @@ _SUMMARY = re.compile(
     r"(?:(?P<annotator>[^.]+)\.)?(?P<topic>[^.]+)\.M\.(?P<limit>[0-9]{1,6})\.(?P<selector>[A-Za-z])\.(?P<system>[^.]+)"
 )
 # Dots part a name's fields, and the rest cannot stand in a file's name everywhere.
-_UNSAFE = re.compile(r"[^\w\-+=,@()]|^0(?=[0-9]+$)", re.ASCII)
+_UNSAFE = re.compile(r"[^\w\-+=,@()]|^0(?=[0-9]+$)")
 
 
 @dataclass(frozen=True)

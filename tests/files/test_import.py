@@ -23,6 +23,7 @@ from tests.files.examples import (
     rows_of,
     zipped,
 )
+from tierwise.exporting.ducview import ducview_files
 
 PAN_NAME = "X0001-A.M.100.A.1.pan"
 MIX = {
@@ -253,3 +254,13 @@ def test_loose_documents_find_the_topics_of_an_earlier_topic_file(campaign):
     import_into(campaign, {"topics.sgml": LISTS})
     import_into(campaign, {"topics.csv": "topic,title\nD9902,Another title\n"})
     assert import_into(campaign, {"wire": ONE + TWO}).added == {"documents": 3}
+
+
+def test_checklist_without_models_comes_back_from_ducview_without_any(campaign):
+    peers = f"topic,system,text\nt,{'Система' * 10},A ferry sank.\n"
+    import_into(campaign, {"s.csv": peers, "u.csv": SCUS, "m.csv": f"topic,system,scu,present\nt,{'Система' * 10},1,1"})
+    assert all(len(name.encode()) < 255 for name, _ in ducview_files(campaign))
+    files = {"ducview.zip": exported(campaign, "ducview")}
+    assert not import_into(campaign, files).added
+    import_into(copy := Campaign(name="Copy"), files)
+    assert everything(copy) == everything(campaign)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from annotator.ducview import records
 from annotator.ducview.collection import PyramidFiles, unused_name
@@ -34,6 +34,16 @@ def known_topics(plan: Plan) -> dict[frozenset[str], str]:
     for pyramid, topic, text in links.values_list("pyramid", "pyramid__topic__name", "summary__text"):
         texts[pyramid, topic].add(text)
     return {frozenset(models): topic for (_, topic), models in texts.items()}
+
+
+def without_blank_models(files: PyramidFiles) -> PyramidFiles:
+    """SCUs that have weights and no models are written to DUCView with empty ones, which are no summaries."""
+    content = files.pyramid
+    notes = (each.lost_text or each.comment for scu in content.scus for each in scu.contributors)
+    if any(model.text for model in content.models) or any(notes):
+        return files
+    is_top_weight = len(content.models) == max(content.weights.values(), default=0)
+    return replace(files, pyramid=replace(content, models=())) if is_top_weight else files
 
 
 def annotated_texts(pyramids: list[PyramidFiles]) -> Iterator[SummaryRecord]:

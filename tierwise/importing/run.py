@@ -17,7 +17,7 @@ from tierwise.exporting.snapshot import snapshot
 from tierwise.importing.annotations import Annotations
 from tierwise.importing.batch import Batch
 from tierwise.importing.plan import Plan
-from tierwise.importing.pyramids import Pyramids, annotated_texts, give_models, known_topics
+from tierwise.importing.pyramids import Pyramids, annotated_texts, give_models, known_topics, without_blank_models
 from tierwise.importing.report import Report
 from tierwise.importing.scores import plan_ratings, plan_scores
 from tierwise.importing.summaries import Summaries
@@ -87,7 +87,7 @@ def _plan(campaign: Campaign, batch: Batch, options: Options) -> Plan:
         plan.settings["word_limit"] = options.word_limit
     plan_topics(plan, batch[records.TopicRecord])
 
-    ducview = batch.ducview.pyramids(known_topics(plan)) if batch.ducview else []
+    ducview = list(map(without_blank_models, batch.ducview.pyramids(known_topics(plan)))) if batch.ducview else []
     summaries = Summaries(plan)
     summaries.add(batch.summaries(), list(annotated_texts(ducview)), options.cut)
     if options.cut and not report.word_limit:
