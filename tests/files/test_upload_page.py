@@ -130,3 +130,14 @@ def test_dropped_file_is_uploaded(campaign, manager, page_of):
     page.dispatch_event("#upload", "drop", {"dataTransfer": page.evaluate_handle(make, PAN)})
     page.wait_for_url("**/jobs/*/")
     assert campaign.uploads.get().read() == [("a.pan", PAN.encode())]
+
+
+def test_proposed_table_can_be_left_out_and_the_rest_imported(campaign, manager, client_of):
+    client = client_of(manager)
+    page = upload(client, campaign, {"a.jsonl": OUTPUTS, "a.pan": PAN})
+    choices = {field.html_name: field.value() or "" for field in page.context["tables"][0] if field.name != "use"}
+    choices["word_limit"] = page.context["result"]["word_limit"] or ""
+    page = finish(client, client.post(page.request["PATH_INFO"], choices))
+    assert 'name="import"' in page.text
+    finish(client, client.post(page.request["PATH_INFO"], choices | {"import": ""}))
+    assert [topic.name for topic in campaign.topics.all()] == ["X0001-A"]

@@ -26,19 +26,19 @@ class LimitForm(forms.Form):
 
 
 class ColumnsForm(forms.Form):
-    """For the tables that share a header, such as one file of outputs for each system."""
+    """For the tables that share a header. `chosen` is None until the person has answered the first proposal."""
 
     use = forms.BooleanField(required=False, label="Include this table in the import")
     system = forms.CharField(required=False, max_length=100, label="System, if no column names it")
 
-    def __init__(self, tables: list[dict[str, Any]], chosen: dict[str, Any], data: Any, prefix: str) -> None:
+    def __init__(self, tables: list[dict[str, Any]], chosen: dict[str, Any] | None, data: Any, prefix: str) -> None:
         self.tables = [table["name"] for table in tables]
         self.header: list[str] = tables[0]["header"][:_MOST_COLUMNS]
         self.example: list[str] = tables[0]["example"]
-        earlier = chosen.get(self.tables[0])
+        earlier = (chosen or {}).get(self.tables[0])
         columns = ColumnMap(**earlier) if earlier else ColumnMap(guess_names(self.header), _stem(self.tables[0]))
         initial: dict[str, Any] = {f"column{at}": ours for ours, at in columns.positions(self.header).items()}
-        initial |= {"use": bool(earlier or (not chosen and columns.kind(self.header))), "system": columns.system}
+        initial |= {"use": bool(earlier or (chosen is None and columns.kind(self.header))), "system": columns.system}
         super().__init__(data, prefix=prefix, initial=initial)
         if len(tables) > 1:
             del self.fields["system"]
@@ -68,7 +68,7 @@ class ColumnsForm(forms.Form):
         }
 
 
-def columns_forms(tables: list[dict[str, Any]], chosen: dict[str, Any], data: Any) -> list[ColumnsForm]:
+def columns_forms(tables: list[dict[str, Any]], chosen: dict[str, Any] | None, data: Any) -> list[ColumnsForm]:
     by_header: dict[tuple[str, ...], list[dict[str, Any]]] = {}
     for table in tables:
         by_header.setdefault(tuple(table["header"]), []).append(table)

@@ -68,13 +68,13 @@ def report(request: HttpRequest, campaign: Campaign, upload: int) -> HttpRespons
     job = campaign.jobs.filter(function=_JOB, arguments__upload=upload, state="finished").first()
     if job is None:
         raise Http404
-    result, previewed = job.result, job.arguments.get("columns", {})
+    result, previewed = job.result, job.arguments.get("columns")
     tables = columns_forms(result["tables"], previewed, posted(request))
     limit = LimitForm(posted(request), initial={"word_limit": result["word_limit"], "cut": result.get("cut")})
     if all(form.is_valid() for form in [limit, *tables]):
         columns = {name: fields for form in tables for name, fields in form.maps().items()}
         # Nothing is imported that the person has not seen a preview of.
-        dry_run = "import" not in request.POST or columns != previewed or "word_limit" in limit.changed_data
+        dry_run = "import" not in request.POST or columns != (previewed or {}) or "word_limit" in limit.changed_data
         options = {"dry_run": dry_run, "columns": columns, "tables": result["tables"], **limit.cleaned_data}
         title = "Check the files" if dry_run else "Import the files"
         return redirect(jobs.start(campaign, user_of(request), title, _JOB, upload=upload, **options))
@@ -83,7 +83,7 @@ def report(request: HttpRequest, campaign: Campaign, upload: int) -> HttpRespons
         for name in {**result.get("added", {}), **result.get("updated", {}), **result.get("unchanged", {})}
     ]
     context = {"campaign": campaign, "result": result, "counts": counts, "tables": tables, "limit": limit}
-    context["proposed"] = not previewed and any(form.initial["use"] for form in tables)
+    context["proposed"] = previewed is None and any(form.initial["use"] for form in tables)
     return render(request, "files/report.html", context)
 
 
