@@ -138,7 +138,7 @@ def described(store: AnnotationStore, match: Values) -> str:
 
 
 ANNOTATION = Kind(
-    PeerAnnotation.objects.annotate(peer_text=F("summary__text")),
+    PeerAnnotation.objects.annotate(peer_text=F("summary__text"), pyramid_revision=F("pyramid__revision")),
     AnnotationStore,
     named(
         add_match, add_matches, remove_match, rematch, add_part, resize_part, comment_on_match, answer, finish, reopen

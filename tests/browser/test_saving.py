@@ -112,3 +112,16 @@ def test_a_label_that_looks_like_html_is_text_everywhere(campaign, topic, pyrami
         page.goto(url)
         expect(page.locator("body")).to_contain_text(label)
         assert page.locator("img[src=x]").count() == 0
+
+
+def test_a_page_that_shows_an_older_pyramid_says_so(page, pyramid, manager):
+    notice = page.get_by_text("The pyramid has been edited")
+    hands.match(page, "ferry", None)
+    expect(notice).to_be_hidden()
+    ferry.act(pyramid, manager, "reopen")
+    ferry.act(pyramid, manager, "relabel", scu=3, label="A hurricane")
+    ferry.act(pyramid, manager, "finish")
+    hands.match(page, "storm", "There was a storm")
+    page.get_by_role("link", name="Reload").click()
+    expect(page.locator("#notes")).to_contain_text("A hurricane")
+    expect(notice).to_be_hidden()

@@ -67,7 +67,7 @@ def test_a_selection_into_another_model_is_refused_with_the_reason(workspace):
     hands.drag_between(page, hands.edge(page, "ferry", "A"), hands.edge(page, "boat", "B", trailing=True))
     expect(page.get_by_role("alert")).to_contain_text("runs from one model into another")
     page.keyboard.press("n")
-    expect(page.locator("#note")).to_contain_text("Not possible")
+    expect(page.locator("#note")).to_contain_text("is not possible just now")
     assert stored() == []
 
 

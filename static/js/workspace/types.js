@@ -14,6 +14,7 @@
  * @property {Model[]} models
  * @property {Record<number, Scu>} scus
  * @property {Record<number, Match>} matches
+ * @property {number} [pyramid_revision] for an annotation, as of its last saved action
  */
 
 /** @typedef {{revision: number, can_undo: boolean, can_redo: boolean, last_frozen_number: number}} Steps */
@@ -30,6 +31,7 @@
  * @property {number} [annotations]
  * @property {string[]} [stop_words]
  * @property {{text: string, sentences: Span[], help: SentenceHelp[]}} [peer]
+ * @property {number} [pyramid_revision]
  * @property {string} [score_url]
  */
 

@@ -8,7 +8,7 @@ import { spanMode } from "./spans.js";
 
 const desk = new Desk({ redraw, changed, reveal });
 const { session } = desk;
-const { editable, checklist, score_url } = session.setup;
+const { editable, checklist, score_url, pyramid_revision } = session.setup;
 const mode = checklist ? checklistMode(desk) : spanMode(desk);
 const needsReview = () => Boolean(session.work.fields.review?.length);
 const isDone = () => !editable || (session.isFinished && !needsReview());
@@ -17,6 +17,7 @@ function redraw() {
   mode.list.draw();
   mode.draw();
   byId("review-notice").hidden = !needsReview();
+  byId("reload-notice").hidden = (session.work.pyramid_revision ?? pyramid_revision) === pyramid_revision;
   draw(byId("state"), [
     session.isFinished && h("span.badge.finished", {}, "Finished"),
     editable && session.isFinished && session.keys.button("reopen", "Reopen", "quiet"),
