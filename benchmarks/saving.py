@@ -72,13 +72,14 @@ def measure() -> dict[str, list[float]]:
     from django.contrib.auth.models import User
     from django.core.wsgi import get_wsgi_application
     from django.test import Client
-    from waitress import create_server
+    from waitress.server import create_server
 
     from annotator.models import PeerAnnotation
-    from tierwise.urls import urlpatterns
+    from tierwise import urls
 
     call_command("import", "D0631", *DATA.glob("allp*/*D0631*"), verbosity=0)
-    urlpatterns.insert(0, path("bare/", bare))
+    routes: list[Any] = urls.urlpatterns
+    routes.insert(0, path("bare/", bare))
     client = Client()
     client.force_login(User.objects.create_superuser("owner"))
     server: Any = create_server(get_wsgi_application(), host="127.0.0.1", port=0)

@@ -15,7 +15,7 @@ from corpus.text.sentences import sentence_spans
 @requires(Right.VISIT)
 @never_cache
 def page(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
-    annotation = work_for(request, campaign, PeerAnnotation.objects.select_related("pyramid", "summary"), pk)
+    annotation = work_for(request, campaign, PeerAnnotation.objects.select_related("pyramid", "summary", "user"), pk)
     text = annotation.summary.text
     assisted = has_help(campaign, annotation) and is_editing(request, campaign, annotation)
     context = page_context(

@@ -27,7 +27,7 @@ class Place:
 def place_of(annotation: PeerAnnotation, campaign: Campaign, request: HttpRequest) -> Place:
     """Among the same person's annotations of the topic. A manager's own total counts the peers still to take."""
     siblings = annotation.topic.peerannotations.filter(
-        user_id=annotation.user_id, annotator=annotation.annotator, is_adjudication=annotation.is_adjudication
+        user=annotation.user, annotator=annotation.annotator, is_adjudication=annotation.is_adjudication
     )
     ids = list(siblings.order_by("position", "pk").values_list("pk", flat=True))
     index = ids.index(annotation.pk)
@@ -67,7 +67,7 @@ def go_on(request: HttpRequest, campaign: Campaign, done: Work) -> HttpResponse:
         if peer and main_pyramids(done.topic.pyramids.all())[done.topic_id].state == State.FINISHED:
             return redirect(own_annotation(campaign, peer, user))
     if queued:
-        return redirect(queued)
+        return redirect(queued.get_absolute_url())
     messages.success(request, "That was the last one.")
     return redirect("scores" if campaign.can_manage else "queue", campaign.pk)
 

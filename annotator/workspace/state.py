@@ -34,6 +34,7 @@ def steps(work: Work) -> dict[str, Any]:
 
 
 def state_of(work: Pyramid | PeerAnnotation, campaign: Campaign) -> dict[str, Any]:
+    own: dict[str, Any]
     if isinstance(work, Pyramid):
         pyramid, own = work, {"fields": {"state": work.state, "is_draft": work.is_draft}, "matches": {}}
     else:
