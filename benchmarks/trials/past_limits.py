@@ -82,9 +82,9 @@ FILES: dict[str, tuple[str, str, Callable[[], bytes]]] = {
     ),
     "name": ("100", "a.jsonl", lambda: row(topic="T", system="s" * 101, text="Text")),
     "weight": (
-        f"{limits.SCU_WEIGHT:,}",
+        f"{limits.MODELS:,}",
         "a.jsonl",
-        lambda: row(topic="T", scu=1, label="L", weight=limits.SCU_WEIGHT + 1),
+        lambda: row(topic="T", scu=1, label="L", weight=limits.MODELS + 1),
     ),
     "DUCView file": (megabytes(limits.DUCVIEW_BYTES), "D0703-A.M.100.A.99.pan", long_pan),
 }
