@@ -1,6 +1,7 @@
 """Pages and exports on ten times TAC 2009, every peer annotated and scored, against the same on TAC 2009 once.
 
-Times are the server's processor time. A dashboard is timed on its first view, with nothing in the cache.
+Times are the server's processor time. A dashboard is timed on its first view, in the order listed. The plain tables,
+which nothing caches, are quick enough for the median of three.
 """
 
 import argparse
@@ -15,7 +16,8 @@ from benchmarks.trials.verdict import trial
 
 DASHBOARDS = ["", "topics/{topic}/", "scores/", "summaries/{summary}/", "progress/", "hand-out/", "agreement/"]
 DASHBOARDS += ["metrics/", "leaderboard/", "compare/", "correlations/", "topics/{topic}/analysis/", "downloads/"]
-DASHBOARDS += [f"downloads/{what}/" for what in ("pyramid", "scores", "summaries", "scus", "systems")]
+DASHBOARDS += ["downloads/scores/", "downloads/systems/"]
+PLAIN = [f"downloads/{what}/" for what in ("pyramid", "summaries", "scus")]
 SLOW = ["all-pairs/", "aesop/", "scatter/", "stability/"]
 SLOW += [f"downloads/{what}/" for what in ("correlations", "agreement", "matches", "archive", "ducview")]
 
@@ -38,7 +40,7 @@ class Stopwatch:
 
     def first_view(self, path: str) -> float:
         self.page(path, self.demo)  # Loads the page's code.
-        return self.page(path)
+        return median(self.page(path) for _ in range(3 if path in PLAIN else 1))
 
     def workspaces(self) -> dict[str, float]:
         began = self.server.processor_seconds()
@@ -65,7 +67,7 @@ def fill(usual: Site, large: Site, table: Path) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--all", action="store_true", help=f"also {', '.join(SLOW)}, which take minutes")
-    paths = DASHBOARDS + SLOW * parser.parse_args().all
+    paths = DASHBOARDS + PLAIN + SLOW * parser.parse_args().all
     with trial() as this, Site(this.folder / "usual") as usual, Site(this.folder / "large") as large:
         campaign = fill(usual, large, this.folder / "tac.jsonl")
         this.note(" against ".join(f"{site.call('growing.peers', campaign):,} peers" for site in (large, usual)))
