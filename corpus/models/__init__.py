@@ -5,4 +5,16 @@ from corpus.models.summary import Summary
 from corpus.models.token import Token
 from corpus.models.topic import Document, Topic
 
-__all__ = ["Campaign", "Document", "Job", "Link", "Member", "Role", "Summary", "Token", "Topic", "Upload", "UploadedFile"]
+__all__ = [
+    "Campaign",
+    "Document",
+    "Job",
+    "Link",
+    "Member",
+    "Role",
+    "Summary",
+    "Token",
+    "Topic",
+    "Upload",
+    "UploadedFile",
+]
