@@ -28,18 +28,22 @@ class NewCampaignForm(forms.ModelForm):
 
 class SettingsForm(NewCampaignForm):
     class Meta(NewCampaignForm.Meta):
-        fields = [*NewCampaignForm.Meta.fields, "convention", "blind", "live_score", "help_share"]
+        fields = [*NewCampaignForm.Meta.fields, "convention", "blind", "live_score", "help_share", "help_from_others"]
         labels = {
             "convention": "Rounding of the modified score",
             "blind": "Annotation is blind",
             "live_score": "Show a live score while annotating",
             "help_share": "Share of peers annotated with help (%)",
+            "help_from_others": "Let help draw on colleagues’ decisions, although annotation is blind",
         }
         help_texts = NewCampaignForm.Meta.help_texts | {
             "blind": "Annotators see no system's name, no score and nobody else's annotations.",
             "live_score": "For teaching. It can sway an annotator, so leave it off in a real evaluation.",
             "help_share": "Help is suggestions and reuse. 0 turns it off. Between 0 and 100, chance decides for each "
             "peer as it is handed out, so that time and agreement can be compared.",
+            "help_from_others": "Off, a blind annotator’s help learns only from their own work. On, reuse also shows "
+            "them how an unnamed colleague judged the same sentence, which saves time if several people share a "
+            "topic. Either way, people whose agreement on a pyramid is measured get nothing from anyone else.",
         }
 
 

@@ -40,13 +40,16 @@ def open_to(annotation: PeerAnnotation, annotations: Sequence[Source]) -> list[S
     """Someone who shares any peer of this pyramid with another person learns only from their own work on it.
 
     Hiding the shared peer alone would not do: its sentences recur in other peers, and a decision reused there
-    would come back as the annotator's own.
+    would come back as the annotator's own. A blind annotator is kept apart too, unless the manager allows it.
     """
+    campaign = annotation.topic.campaign
+    is_kept_blind = campaign.blind and not (campaign.can_read or campaign.help_from_others)
     person = annotation.user_id or annotation.annotator
     independent = [each for each in annotations if not each.is_adjudication]
     people = defaultdict(set)
     for each in independent:
         people[each.summary_id].add(each.person)
-    if not annotation.is_adjudication and any(person in team and len(team) > 1 for team in people.values()):
+    is_measured = any(person in team and len(team) > 1 for team in people.values())
+    if not annotation.is_adjudication and (is_measured or is_kept_blind):
         annotations = [each for each in independent if each.person == person]
     return [each for each in settled(annotations) if each.summary_id != annotation.summary_id]

@@ -90,7 +90,9 @@ def locked_annotations(pyramid: Pyramid) -> list[PeerAnnotation]:
     return [row for row in pyramid.annotations.select_for_update().order_by("pk") if row.state != State.ASSIGNED]
 
 
-def record(annotation: PeerAnnotation, review: set[int], description: str, user: User) -> None:
+def record(
+    annotation: PeerAnnotation, review: set[int], description: str, user: User | None, action: str = "pyramid_changed"
+) -> None:
     """The new revision also brings any open tab up to date before it can write."""
     annotation.review = sorted(review)
     annotation.revision += 1
@@ -99,9 +101,9 @@ def record(annotation: PeerAnnotation, review: set[int], description: str, user:
     annotation.save()
     annotation.changes.create(
         revision=annotation.revision,
-        user_id=user.pk,
-        annotator=user.username,
-        action="pyramid_changed",
+        user=user,
+        annotator=user.username if user else "",
+        action=action,
         description=description,
     )
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from annotator.access import may_edit, visible
-from annotator.edits import Command, perform
+from annotator.edits import perform
 from annotator.models import Rating, State
 from annotator.ratings.actions import RATING
 from annotator.team.autosave import AutosavedForm, respond
@@ -52,14 +52,7 @@ def save(request: HttpRequest, campaign: Campaign, row: Rating) -> HttpResponse:
 
     def rate(given: dict[str, Any]) -> dict[str, Any]:
         values = {scale.metric: given[name] for name, scale in scales.items() if given[name] is not None}
-        command = Command(
-            action="rate",
-            arguments={"values": values, "finish": given["finish"]},
-            revision=given["revision"],
-            request_id=given["request_id"],
-            seconds=given["seconds"] or 0,
-        )
-        _, change = perform(RATING, campaign, row.pk, user_of(request), command)
+        _, change = perform(RATING, campaign, row.pk, user_of(request), form.command("rate", values=values))
         following = f"{reverse('continue', args=[campaign.pk])}?after=rating-{row.pk}"
         return {"revision": change.revision, "url": following if given["finish"] else None}
 

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.http import JsonResponse
 
-from annotator.edits import StaleWrite
+from annotator.edits import Command, StaleWrite
 from corpus.errors import InputError
 
 
@@ -15,6 +15,16 @@ class AutosavedForm(forms.Form):
     request_id = forms.RegexField(r"^[A-Za-z0-9_-]*\Z", max_length=64, required=False)
     seconds = forms.FloatField(min_value=0, required=False)
     finish = forms.BooleanField(required=False)
+
+    def command(self, action: str, **arguments: Any) -> Command:
+        given = self.cleaned_data
+        return Command(
+            action=action,
+            arguments=arguments | {"finish": given["finish"]},
+            revision=given["revision"],
+            request_id=given["request_id"],
+            seconds=given["seconds"] or 0,
+        )
 
 
 def respond(form: AutosavedForm, save: Callable[[dict[str, Any]], dict[str, Any]]) -> JsonResponse:

@@ -113,7 +113,7 @@ def topic_rows(campaign: Campaign) -> dict[int, TopicRow]:
     taken = annotations.filter(not_abandoned(campaign))
     peers = Summary.objects.filter(topic__campaign=campaign, kind=Summary.Kind.PEER, is_current=True)
     waiting = by_topic(peers.exclude(pk__in=taken.values("summary_id")))
-    to_review = by_topic(annotations.exclude(review=[]))
+    to_review = by_topic(annotations.exclude(review=[]).exclude(is_adjudication=True, state=State.STARTED))
     return {
         topic.pk: TopicRow(
             topic=topic, pyramid=main.get(topic.pk), waiting=waiting[topic.pk], to_review=to_review[topic.pk]

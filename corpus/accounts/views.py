@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 
 from axes.utils import reset as lift_lockout
+from django import forms
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
@@ -12,6 +13,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -96,12 +98,24 @@ def reset_password(request: HttpRequest, link: Link) -> HttpResponse:
 @sensitive_post_parameters()
 def change_password(request: HttpRequest) -> HttpResponse:
     form = with_short_hints(PasswordChangeForm(user_of(request), posted(request)))
+    if tokens := user_of(request).tokens.count():
+        form.fields["revoke"] = forms.BooleanField(
+            label=f"Also revoke my {tokens} API token{pluralize(tokens)}",
+            help_text="Do so if someone else may know the old password. Your scripts will need a new token.",
+            initial=True,
+            required=False,
+        )
     if not form.is_valid():
-        return form_page(request, form, "Change password", "Change password", reverse("home"))
-    user = form.save()
-    user.resets.all().delete()
+        lead = "This logs you out everywhere else."
+        return form_page(request, form, "Change password", "Change password", reverse("home"), lead=lead)
+    with transaction.atomic():
+        user = form.save()
+        user.resets.all().delete()
+        if revoke := form.cleaned_data.get("revoke"):
+            user.tokens.all().delete()
     update_session_auth_hash(request, user)
-    messages.success(request, "Changed your password. You are logged out everywhere else.")
+    fate = f" Your API tokens {'are revoked' if revoke else 'still work'}." if tokens else ""
+    messages.success(request, f"Changed your password. You are logged out everywhere else.{fate}")
     return redirect("home")
 
 

@@ -38,6 +38,7 @@ class Campaign(models.Model):
     blind = models.BooleanField(default=True)
     live_score = models.BooleanField(default=False)
     help_share = models.PositiveSmallIntegerField(default=100, validators=[MaxValueValidator(100)])
+    help_from_others = models.BooleanField(default=False)
     metric_options = models.JSONField(default=dict, blank=True)
     created = models.DateTimeField(auto_now_add=True)
 

@@ -1,7 +1,7 @@
 """Settling the differences between two annotations of a peer, in a third annotation that counts instead of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
@@ -13,15 +13,15 @@ from annotator.edits import ANNOTATION, Command, StaleWrite, perform
 from annotator.edits.annotation_store import AnnotationStore, Values, matches_of
 from annotator.edits.engine import named
 from annotator.edits.store import Edit
-from annotator.models import Match, PeerAnnotation, Pyramid, State
+from annotator.models import Change, Match, PeerAnnotation, Pyramid, State
+from annotator.team.second_thoughts import UNMATCHED
 from corpus.errors import InputError
 from corpus.models import Campaign
 from corpus.ordering import natural_key
 from scoring.agreement.decisions import NO_NAME, annotated_twice
 
-# DUCView's number for the units that match no SCU.
-UNMATCHED = 0
 Units = dict[int, list[Values]]
+Pair = tuple[PeerAnnotation, PeerAnnotation]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,8 @@ class Difference:
     @property
     def is_about_presence(self) -> bool:
         """The others are about repetitions and unmatched units, which change only the original score."""
-        return self.scu != UNMATCHED and not all(self.sides)
+        first, second = map(len, self.sides)
+        return self.scu != UNMATCHED and (first == second or not (first and second))
 
     def side_of(self, units: Units) -> int | None:
         counts = [len(side) for side in self.sides]
@@ -48,11 +49,10 @@ def units_of(annotation: PeerAnnotation) -> Units:
     return units
 
 
-def differences(first: Units, second: Units) -> list[Difference]:
-    """Those about presence first, in the order of the text."""
-    found = [
-        Difference(scu, (first[scu], second[scu])) for scu in {*first, *second} if len(first[scu]) != len(second[scu])
-    ]
+def differences(first: Units, second: Units, doubted: Collection[int] = ()) -> list[Difference]:
+    """Those about presence first, in the order of the text. The `doubted` SCUs are there even if the two agree."""
+    scus = {scu for scu in {*first, *second} if len(first[scu]) != len(second[scu])}.union(doubted)
+    found = [Difference(scu, (first[scu], second[scu])) for scu in scus]
 
     def start(difference: Difference) -> int:
         return min((part[0] for side in difference.sides for match in side for part in match["parts"]), default=0)
@@ -64,60 +64,78 @@ def adjudication_of(annotation: PeerAnnotation) -> PeerAnnotation | None:
     return annotation.summary.annotations.filter(pyramid=annotation.pyramid_id, is_adjudication=True).first()
 
 
-def revisions(first: PeerAnnotation, second: PeerAnnotation, result: PeerAnnotation | None) -> str:
+def revisions(pair: Pair) -> str:
     """What the choices were based on."""
-    return f"{first.revision}-{second.revision}-{result.revision if result else 0}"
+    return "-".join(str(annotation.revision) for annotation in pair)
 
 
-def adjudicate(store: AnnotationStore, /, matches: list[Values], between: str) -> Edit:
-    replaced = dict.fromkeys(map(str, store.matches)) | {str(n): match for n, match in enumerate(matches, 1)}
-    absent = sorted(store.scu_ids.keys() - {match["scu"] for match in matches})
-    is_checklist = store.campaign.mode == Campaign.Mode.CHECKLIST
-    fields = {"state": State.FINISHED, "review": [], "absent": absent if is_checklist else []}
-    return Edit(f"Adjudicated between {between}", {"matches": replaced, "fields": fields})
+class Dispute:
+    """Where an adjudication stands. Its `review` holds the SCUs that are still to be decided, or decided again."""
+
+    def __init__(self, pair: Pair, result: PeerAnnotation | None) -> None:
+        self.pair = pair
+        self.units = units_of(pair[0]), units_of(pair[1])
+        if result is None or not result.revision:
+            # It starts as a copy of the first, which so gives the spans where the two agree.
+            self.decided = self.units[0]
+            self.open = {one.scu for one in differences(*self.units) if one.is_about_presence}
+        else:
+            self.decided = units_of(result)
+            self.open = {UNMATCHED, *pair[0].pyramid.scus.values_list("number", flat=True)} & {*result.review}
+        self.differences = differences(*self.units, self.open)
+
+    def side_taken(self, difference: Difference) -> int | None:
+        """None while it is open, and for a third answer that was given in the workspace."""
+        return None if difference.scu in self.open else difference.side_of(self.decided)
+
+
+def adjudicate(store: AnnotationStore, /, dispute: Dispute, sides: dict[int, int], finish: bool) -> Edit:
+    """Only the SCUs with a new choice are touched, so what was added in the workspace stays."""
+    names = [annotation.annotator or NO_NAME for annotation in dispute.pair]
+    chosen = [one for one in dispute.differences if sides.get(one.scu) not in (None, dispute.side_taken(one))]
+    left = dispute.open - {one.scu for one in chosen}
+    if finish and left:
+        raise InputError(f"Choose a side for every difference first: {len(left)} left.")
+    new = ({} if store.work.revision else dispute.decided) | {one.scu: one.sides[sides[one.scu]] for one in chosen}
+    added = (match | {"origin": Match.Origin.HAND} for of_scu in new.values() for match in of_scu)
+    matches: dict[int, Values | None] = {
+        number: None for number, match in store.matches.items() if (match["scu"] or UNMATCHED) in new
+    }
+    matches |= enumerate(added, store.next_number())
+
+    fields: dict[str, Any] = {"review": sorted(left)} | ({"state": State.FINISHED} if finish else {})
+    if store.campaign.mode == Campaign.Mode.CHECKLIST:
+        present = {scu for scu, of_scu in (dispute.decided | new).items() if of_scu}
+        fields["absent"] = sorted(store.scu_ids.keys() - present - left)
+    taken = [f"{names[sides[one.scu]]} on {f'SCU {one.scu}' if one.scu else 'the unmatched units'}" for one in chosen]
+    description = (
+        f"Sided with {', '.join(taken)}" if taken and not finish else f"Adjudicated between {' and '.join(names)}"
+    )
+    return Edit(description, {"matches": {str(number): match for number, match in matches.items()}, "fields": fields})
 
 
 ADJUDICATION = replace(ANNOTATION, actions=named(adjudicate))
 
 
 @transaction.atomic
-def settle(
-    campaign: Campaign,
-    user: User,
-    pair: tuple[PeerAnnotation, PeerAnnotation],
-    sides: Mapping[int, int],
-    based_on: str,
-    seconds: float = 0,
-) -> PeerAnnotation:
-    """`sides` says, by SCU, whose matches to take: 0 or 1. Where the two agree, the first one's spans are kept."""
-    first, second = pair
+def settle(campaign: Campaign, user: User, pair: Pair, based_on: str, command: Command) -> Change:
+    """Its arguments are `finish` and `sides`, which says by SCU whose matches to take: 0 or 1."""
+    first = pair[0]
     if not Pyramid.objects.select_for_update().get(pk=first.pyramid_id).is_finished:
         raise InputError("The pyramid is being changed. Adjudicate once it is frozen again.")
-    for annotation in pair:
-        annotation.refresh_from_db(fields=["revision"])
-    result = adjudication_of(first)
-    if revisions(first, second, result) != based_on:
-        raise StaleWrite("One of these annotations changed while you were deciding. Check your choices and save again.")
-    units = units_of(first)
-    for difference in differences(units, units_of(second)):
-        if difference.scu not in sides:
-            raise InputError("Choose a side for every difference, then save.")
-        units[difference.scu] = difference.sides[sides[difference.scu]]
-
-    result = result or PeerAnnotation.objects.create(
-        topic_id=first.topic_id,
+    # Locked, so that an edit to an original is either seen here or finds the adjudication to flag.
+    for annotation in sorted(pair, key=lambda one: one.pk):
+        annotation.refresh_from_db(fields=["revision"], from_queryset=PeerAnnotation.objects.select_for_update())
+    if revisions(pair) != based_on:
+        raise StaleWrite("One of these annotations changed while you were deciding. Your earlier choices are kept.")
+    result, _ = PeerAnnotation.objects.get_or_create(
         pyramid_id=first.pyramid_id,
         summary_id=first.summary_id,
-        user=user,
-        annotator=user.username,
         is_adjudication=True,
+        defaults={"topic_id": first.topic_id, "user": user, "annotator": user.username},
     )
-    arguments = {
-        "matches": [match | {"origin": Match.Origin.HAND} for of_scu in units.values() for match in of_scu],
-        "between": " and ".join(annotation.annotator or NO_NAME for annotation in pair),
-    }
-    command = Command(action="adjudicate", arguments=arguments, revision=result.revision, seconds=seconds)
-    return perform(ADJUDICATION, campaign, result.pk, user, command)[0]
+    command.arguments["dispute"] = Dispute(pair, result)
+    return perform(ADJUDICATION, campaign, result.pk, user, command)[1]
 
 
 @dataclass(frozen=True)
@@ -131,21 +149,25 @@ class Case:
     disputed: int
     """SCUs that only one of the two found."""
     differs: bool
-    is_settled: bool
+    progress: str
+    """Of its adjudication: "begun", "to review" or "settled", and empty if there is none."""
 
     @property
     def is_open(self) -> bool:
-        return self.differs and not self.is_settled
+        return self.progress != "settled" and (self.differs or bool(self.progress))
 
 
 def cases(campaign: Campaign) -> list[Case]:
-    """Open ones first, a topic at a time."""
+    """Open ones first, led by those that were taken up before, a topic at a time."""
     annotations = annotated_twice(campaign)
     counts: dict[int, Counter[int | None]] = defaultdict(Counter)
     for pk, scu in Match.objects.filter(annotation__in=annotations).values_list("annotation", "scu"):
         counts[pk][scu] += 1
-    results = PeerAnnotation.objects.filter(topic__campaign=campaign, is_adjudication=True, state=State.FINISHED)
-    settled = set(results.filter(review=[]).values_list("pyramid", "summary"))
+    results = PeerAnnotation.objects.filter(topic__campaign=campaign, is_adjudication=True)
+    progress = {
+        (pyramid, summary): "begun" if state != State.FINISHED else "to review" if review else "settled"
+        for pyramid, summary, state, review in results.values_list("pyramid", "summary", "state", "review")
+    }
     rivals: dict[tuple[Any, ...], dict[int, str]] = defaultdict(dict)
     columns = "pk", "annotator", "topic__name", "summary__system", "pyramid", "summary"
     for pk, name, *peer in annotations.order_by("annotator", "pk").values_list(*columns):
@@ -158,5 +180,9 @@ def cases(campaign: Campaign) -> list[Case]:
     found = []
     for (topic, system, pyramid, summary), names in rivals.items():
         ids = max(combinations(names, 2), key=distance)
-        found.append(Case(topic, system, ids, list(names.values()), *distance(ids), (pyramid, summary) in settled))
-    return sorted(found, key=lambda case: (not case.is_open, natural_key(case.topic), -case.disputed, case.ids))
+        found.append(
+            Case(topic, system, ids, list(names.values()), *distance(ids), progress.get((pyramid, summary), ""))
+        )
+    return sorted(
+        found, key=lambda one: (not one.is_open, not one.progress, natural_key(one.topic), -one.disputed, one.ids)
+    )

@@ -1,5 +1,6 @@
 """The adjudication screen."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -7,36 +8,34 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
 
 from annotator.edits.annotation_store import Values
 from annotator.edits.arguments import wording
 from annotator.edits.pyramid_store import scus_of
 from annotator.models import PeerAnnotation
+from annotator.team.autosave import AutosavedForm, respond
 from corpus.access import Right, requires, user_of
-from corpus.errors import InputError
 from corpus.models import Campaign
-from corpus.views.pages import posted
 from scoring.agreement import adjudication
-from scoring.agreement.adjudication import Difference, Units
+from scoring.agreement.adjudication import Difference, Dispute, Pair, Units
 from scoring.agreement.decisions import NO_NAME, annotated_twice
 from scoring.pyramids import annotated, weigh
 
 
-class ChoicesForm(forms.Form):
+class ChoicesForm(AutosavedForm):
     based_on = forms.CharField()
-    seconds = forms.FloatField(min_value=0, required=False)
 
-    def __init__(self, differences: list[Difference], *args: Any) -> None:
-        super().__init__(*args)
-        for difference in differences:
-            sides = [(0, "first"), (1, "second")]
-            self.fields[f"scu-{difference.scu}"] = forms.TypedChoiceField(choices=sides, coerce=int, required=False)
-
-    def sides(self) -> dict[int, int]:
-        chosen = {name: side for name, side in self.cleaned_data.items() if name.startswith("scu-") and side != ""}
-        return {int(name.removeprefix("scu-")): side for name, side in chosen.items()}
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data)
+        self.scus = {name: int(found[1]) for name in data if (found := re.fullmatch(r"scu-([0-9]{1,10})", name))}
+        for name, scu in self.scus.items():
+            self.fields[name] = forms.TypedChoiceField(
+                label=f"SCU {scu}", choices=[(0, "left"), (1, "right")], coerce=int
+            )
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,7 @@ class Piece:
 
 
 @requires(Right.READ)
+@never_cache
 def adjudicate(request: HttpRequest, campaign: Campaign, first: int, second: int) -> HttpResponse:
     if request.method == "POST" and not campaign.can_manage:
         raise PermissionDenied(Right.MANAGE.value)
@@ -56,55 +56,49 @@ def adjudicate(request: HttpRequest, campaign: Campaign, first: int, second: int
     one = get_object_or_404(rows, pk=first)
     rivals = rows.filter(pyramid=one.pyramid, summary=one.summary).exclude(pk=first)
     pair = one, get_object_or_404(rivals, pk=second)
-    units = [adjudication.units_of(annotation) for annotation in pair]
-    differences = adjudication.differences(*units)
-
-    form, chosen = ChoicesForm(differences, posted(request)), {}
-    if form.is_valid():
-        chosen, data = form.sides(), form.cleaned_data
-        try:
-            adjudication.settle(campaign, user_of(request), pair, chosen, data["based_on"], data["seconds"] or 0)
-        except InputError as error:
-            messages.error(request, str(error))
-        else:
-            messages.success(request, "Saved the adjudication. It now counts, and both originals stay.")
-            return to_next_case(campaign)
-    elif form.is_bound:
-        messages.error(request, "The form was incomplete, and nothing was saved. Check your choices and save again.")
+    if request.method == "POST":
+        return save(request, campaign, pair)
 
     result = adjudication.adjudication_of(one)
-    sides = earlier_sides(differences, result) | chosen
+    dispute = Dispute(pair, result)
     scores = scores_of(campaign, one)
-    disputed = {difference.scu for difference in differences if difference.is_about_presence}
+    found = [{scu for scu, matches in units.items() if scu and matches} for units in dispute.units]
     context = {
         "campaign": campaign,
         "peer": one.summary,
         "first": one,
         "columns": [
-            (annotation, annotation.annotator or NO_NAME, scores.get(annotation.pk), pieces(annotation, own, disputed))
-            for annotation, own in zip(pair, units, strict=True)
+            (each, each.annotator or NO_NAME, scores.get(each.pk), pieces(each, units, found[0] ^ found[1]))
+            for each, units in zip(pair, dispute.units, strict=True)
         ],
-        "steps": steps(pair, differences, sides),
-        "agreed": sum(bool(scu and units[0][scu] and units[1][scu]) for scu in list(units[0])),
+        "steps": steps(dispute),
+        "agreed": len(found[0] & found[1]),
+        "disputed": len(found[0] ^ found[1]),
         "others": rivals.exclude(pk=second),
         "result": result,
         "result_score": scores.get(result.pk) if result else None,
-        "based_on": adjudication.revisions(*pair, result),
+        "based_on": adjudication.revisions(pair),
+        "can_decide": campaign.can_manage and one.pyramid.is_finished,
     }
     return render(request, "agreement/adjudicate.html", context)
 
 
-def to_next_case(campaign: Campaign) -> HttpResponse:
-    case = next((case for case in adjudication.cases(campaign) if case.is_open), None)
-    return redirect("adjudicate", campaign.pk, *case.ids) if case else redirect("agreement", campaign.pk)
+def save(request: HttpRequest, campaign: Campaign, pair: Pair) -> HttpResponse:
+    form = ChoicesForm(request.POST)
+
+    def decide(given: dict[str, Any]) -> dict[str, Any]:
+        command = form.command("adjudicate", sides={scu: given[name] for name, scu in form.scus.items()})
+        change = adjudication.settle(campaign, user_of(request), pair, given["based_on"], command)
+        return {"revision": change.revision, "url": next_case(request, campaign) if given["finish"] else None}
+
+    return respond(form, decide)
 
 
-def earlier_sides(differences: list[Difference], result: PeerAnnotation | None) -> dict[int, int | None]:
-    """What a saved adjudication chose. Without one, only the minor differences start with a choice."""
-    if result is None:
-        return {difference.scu: 0 for difference in differences if not difference.is_about_presence}
-    units = adjudication.units_of(result)
-    return {difference.scu: difference.side_of(units) for difference in differences}
+def next_case(request: HttpRequest, campaign: Campaign) -> str:
+    if case := next((case for case in adjudication.cases(campaign) if case.is_open), None):
+        return reverse("adjudicate", args=[campaign.pk, *case.ids])
+    messages.success(request, "That was the last one. The adjudications count, and the originals stay.")
+    return reverse("agreement", args=[campaign.pk])
 
 
 def scores_of(campaign: Campaign, annotation: PeerAnnotation) -> dict[int, float]:
@@ -122,9 +116,8 @@ def pieces(annotation: PeerAnnotation, units: Units, disputed: set[int]) -> list
     return found
 
 
-def steps(
-    pair: tuple[PeerAnnotation, PeerAnnotation], differences: list[Difference], sides: dict[int, int | None]
-) -> list[dict[str, Any]]:
+def steps(dispute: Dispute) -> list[dict[str, Any]]:
+    pair = dispute.pair
     pyramid, text = pair[0].pyramid, pair[0].summary.text
     scus, models = scus_of(pyramid), dict(pyramid.model_summaries.values_list("pk", "text"))
 
@@ -138,11 +131,13 @@ def steps(
             "label": scu["label"],
             "weight": scu["weight"] or len(scu["contributors"]),
             "wordings": [words(models.get(one["model"], ""), one) for one in scu["contributors"]],
-            "side": sides.get(difference.scu),
+            "side": dispute.side_taken(difference),
+            "is_open": difference.scu in dispute.open,
+            "decided": len(dispute.decided[difference.scu]),
             "options": [
                 (annotation.annotator or NO_NAME, [(words(text, match), match["comment"]) for match in matches])
                 for annotation, matches in zip(pair, difference.sides, strict=True)
             ],
         }
 
-    return list(map(step, differences))
+    return list(map(step, dispute.differences))

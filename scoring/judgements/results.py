@@ -13,9 +13,8 @@ from corpus.tables import Cell, Table
 from scoring.analysis import formats
 from scoring.analysis.exhibits import BLANK, Entry, Exhibit, Sheet, label
 from scoring.analysis.plots.points import Point, Series, ranking
-from scoring.judgements.contrasts import FEWEST_PARTICIPANTS, difference
 from scoring.judgements.outcomes import Outcome, outcomes
-from scoring.stats.intervals import mean_intervals
+from scoring.stats.intervals import MIN_TOPICS, difference_interval, mean_intervals
 from scoring.stats.resampling import Estimate, Floats
 
 COLUMNS = (
@@ -72,7 +71,7 @@ def results(task: TimedTask, found: list[Outcome], measure: Measure) -> list[Res
             condition,
             [one for one in found if one.condition == condition],
             within(mean, highest),
-            difference(own, values[0]) if condition != conditions[0] else None,
+            difference_interval(own, values[0]) if condition != conditions[0] else None,
         )
         for condition, own, mean in zip(conditions, values, mean_intervals(values), strict=True)
     ]
@@ -120,9 +119,7 @@ def exhibit(measure: Measure, found: list[Result]) -> Exhibit:
         partial(ranking, series=[Series("Mean, with its 95% interval", points)], axis=measure.title)
         if has_intervals
         else None,
-        finding=""
-        if has_intervals
-        else f"Too few to compare yet: an interval needs {FEWEST_PARTICIPANTS} participants.",
+        finding="" if has_intervals else f"Too few to compare yet: an interval needs {MIN_TOPICS} participants.",
     )
 
 

@@ -27,13 +27,34 @@ def mean_intervals(scores: Floats, resamples: int = RESAMPLES, seed: int = SEED)
         rows = sizes == size
         packed = scores[rows][~np.isnan(scores[rows])].reshape(-1, size)
         counts = draw_counts(np.random.default_rng(seed), size, resamples)
-        below, above = percentile_bounds(weighted_means(packed, counts) - centre[rows])
-        stretch = small_sample_stretch(size)
-        low[rows] = centre[rows] + stretch * np.minimum(below, 0)
-        high[rows] = centre[rows] + stretch * np.maximum(above, 0)
+        low[rows], high[rows] = stretched_bounds(weighted_means(packed, counts), centre[rows], size)
     return [
         Estimate(number(m), number(a), number(b), int(n)) for m, a, b, n in zip(centre, low, high, sizes, strict=True)
     ]
+
+
+def difference_interval(values: Floats, baseline: Floats) -> Estimate:
+    """The difference of two means whose cases overlap only in part, with NaN where one of them lacks a case.
+
+    Whole cases are resampled, which is right whether they have one of the two values or both.
+    """
+    both = np.stack([values, baseline])
+    both = both[:, ~np.isnan(both).all(axis=0)]
+    fewest = int((~np.isnan(both)).sum(axis=1).min())
+    if not fewest:
+        return Estimate(None, None, None, 0)
+    centre = np.subtract(*means(both))
+    if fewest < MIN_TOPICS:
+        return Estimate(number(centre), None, None, fewest)
+    drawn = weighted_means(both, draw_counts(np.random.default_rng(SEED), both.shape[1], RESAMPLES))
+    low, high = stretched_bounds(drawn[:, 0] - drawn[:, 1], centre, fewest)
+    return Estimate(number(centre), number(low), number(high), fewest)
+
+
+def stretched_bounds(drawn: Floats, centre: Floats, size: int) -> tuple[Floats, Floats]:
+    below, above = percentile_bounds(drawn - centre)
+    stretch = small_sample_stretch(size)
+    return centre + stretch * np.minimum(below, 0), centre + stretch * np.maximum(above, 0)
 
 
 def small_sample_stretch(size: int) -> float:

@@ -7,7 +7,7 @@ from annotator.assistance.export import suggestions_table
 from annotator.models import Match, PeerAnnotation
 from annotator.start import own_annotation
 from corpus.errors import InputError
-from corpus.models import Role, Summary
+from corpus.models import Campaign, Role, Summary
 from tests import ferry
 
 ECHO = "OSLO (AP) _ THE BOAT  went under!\nThe captain has resigned, and tickets were refunded on Monday."
@@ -15,6 +15,7 @@ ECHO = "OSLO (AP) _ THE BOAT  went under!\nThe captain has resigned, and tickets
 
 @pytest.fixture
 def boris(campaign):
+    Campaign.objects.update(help_from_others=True)
     return ferry.join(campaign, "boris", Role.ANNOTATOR)
 
 
@@ -96,6 +97,24 @@ def test_people_who_share_any_peer_learn_nothing_from_each_other(pyramid, annota
 def test_people_who_share_a_peer_still_reuse_their_own_work(pyramid, annotator, boris, judged):
     start(pyramid, boris)
     assert reused(start(pyramid, annotator)) == [(1, ["BOAT", "under"])]
+
+
+@pytest.mark.parametrize(
+    ("role", "settings", "is_offered"),
+    [
+        (Role.ANNOTATOR, {}, False),
+        (Role.ANNOTATOR, {"help_from_others": True}, True),
+        (Role.ANNOTATOR, {"blind": False}, True),
+        (Role.MANAGER, {}, True),
+    ],
+)
+def test_a_blind_annotator_gets_a_colleagues_decision_only_if_the_manager_allows_it(
+    campaign, pyramid, judged, client_of, role, settings, is_offered
+):
+    Campaign.objects.update(**settings)
+    user = ferry.join(campaign, "carla", role)
+    page = client_of(user).get(start(pyramid, user).get_absolute_url())
+    assert bool(page.context["setup"]["peer"]["help"][0]["reuse"]) == is_offered
 
 
 def test_an_annotation_without_help_gets_only_its_sentences(pyramid, boris, judged):

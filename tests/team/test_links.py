@@ -135,3 +135,13 @@ def test_changing_a_password_needs_the_old_one_and_ends_reset_links(campaign, ma
     client.post("/password/", RESET | {"old_password": ferry.PASSWORD})
     assert get_user(client).check_password(NEW)
     assert client.get(link).status_code == 404
+
+
+@pytest.mark.parametrize(("ticked", "left", "said"), [({"revoke": "on"}, 0, "are revoked"), ({}, 1, "still work")])
+def test_changing_a_password_offers_to_revoke_tokens(annotator, client_of, ticked, left, said):
+    client = client_of(annotator)
+    assert "revoke" not in client.get("/password/").context["form"].fields
+    Token.issue(annotator, "script")
+    assert client.get("/password/").context["form"]["revoke"].value() is True
+    page = client.post("/password/", RESET | ticked | {"old_password": ferry.PASSWORD}, follow=True)
+    assert (annotator.tokens.count(), f"Your API tokens {said}" in page.text) == (left, True)

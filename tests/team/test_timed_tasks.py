@@ -16,9 +16,9 @@ from annotator.tasks.handing_out import hand_out_trials
 from annotator.tasks.marking import is_right
 from annotator.tasks.questions import set_questions, use_narratives
 from corpus.models import Role
-from scoring.judgements.contrasts import difference
 from scoring.judgements.results import exhibits_of
 from scoring.judgements.tables import trials_table
+from scoring.stats.intervals import difference_interval
 from scoring.table import fingerprint, score_rows
 from tests import ferry
 
@@ -231,6 +231,6 @@ def test_a_differences_interval_covers_the_truth(meets_both):
         values = rng.normal(size=12) + rng.normal(size=(2, 12)) + [[1], [0]]
         if not meets_both:
             values[0, :6] = values[1, 6:] = np.nan
-        found = difference(*values)
+        found = difference_interval(*values)
         covered += found.low <= 1 <= found.high
     assert 0.92 <= covered / 300 <= 0.99

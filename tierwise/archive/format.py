@@ -48,7 +48,8 @@ SECTIONS = [
         "campaign",
         corpus.Campaign,
         "pk",
-        "name description guidelines word_limit mode convention blind live_score help_share metric_options",
+        "name description guidelines word_limit mode convention blind live_score help_share help_from_others "
+        "metric_options",
         {"metric_options": dict[str, Any]},
     ),
     Section(

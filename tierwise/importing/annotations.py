@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from annotator.ducview import records
 from annotator.ducview.collection import AnnotationFile, unused_name
 from annotator.models import Match, MatchPart, PeerAnnotation, State
+from annotator.team.second_thoughts import flag_adjudication
 from corpus.errors import InputError
 from corpus.models import Summary
 from corpus.readers.records import MatchRecord, Note
@@ -100,6 +101,8 @@ class Annotations:
         absent = sorted(scu for scu, present in answers.items() if not present)
         self.plan.revise(known.row, place, "An import changed the answers", absent=absent)
         self.plan.before_adding(known.row.matches.all().delete)
+        reversed_scus = {scu for scu, present in answers.items() if bool(present) != bool(before.get(scu))}
+        self.plan.before_adding(lambda: flag_adjudication(known.row, reversed_scus))
         known.is_as_imported = False  # One import revises it once.
         matches = [records.Match(scu, (), origin=origin) for scu, origin in answers.items() if origin]
         self._add_matches(known.row, target, matches, "", place)

@@ -1,15 +1,15 @@
 // Steps through the differences between two annotations, showing one at a time in both texts.
+import { autosave } from "./autosave.js";
 import { onKey } from "./keys.js";
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("adjudication"));
 const steps = [...form.querySelectorAll("fieldset")];
 const links = [...form.querySelectorAll(".steps a")];
-const opened = performance.now();
+const finish = document.getElementById("finish");
 let at = 0;
-let unsaved = false;
 
 /** @param {Element} step */
-const isOpen = (step) => !step.querySelector(":checked");
+const isOpen = (step) => step.hasAttribute("data-open") && !step.querySelector(":checked");
 
 /** @param {number} index */
 function show(index) {
@@ -50,18 +50,14 @@ function showNextOpen() {
 // Not "change", which would stay silent when a choice is confirmed as it stands.
 form.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLInputElement)) return;
-  unsaved = true;
+  document.getElementById("result-score")?.remove();
   showNextOpen();
 });
 
-form.addEventListener("submit", (event) => {
-  if (steps.some(isOpen)) {
-    event.preventDefault();
-    show(steps.findIndex(isOpen));
-    return;
-  }
-  unsaved = false;
-  form.seconds.value = (performance.now() - opened) / 1000;
+finish?.addEventListener("click", (event) => {
+  if (!steps.some(isOpen)) return;
+  event.preventDefault();
+  show(steps.findIndex(isOpen));
 });
 
 links.forEach((link, number) => {
@@ -74,13 +70,10 @@ links.forEach((link, number) => {
 onKey((key) => {
   if (key === "j" || key === "k") show(at + (key === "j" ? 1 : -1));
   else if (key === "1" || key === "2") steps[at]?.querySelectorAll("input")[Number(key) - 1].click();
-  else if (key === "f") document.getElementById("save")?.click();
+  else if (key === "f") finish?.click();
   else return false;
   return true;
 });
 
-addEventListener("beforeunload", (event) => {
-  if (unsaved) event.preventDefault();
-});
-
+if (finish) autosave(form);
 show(Math.max(steps.findIndex(isOpen), 0));
