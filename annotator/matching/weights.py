@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -14,33 +14,16 @@ from annotator.matching.vocabulary import Matrix
 
 WEIGHTS_FILE = Path(__file__).parent / "data" / "weights.json"
 
-# Thresholds by feature, and an amount to add for each way of answering "is it above?", counted in binary.
-Rule = tuple[Mapping[str, float], Sequence[float]]
-
 
 @dataclass(frozen=True)
 class Formula:
-    """A weighted sum of features, corrected by rules that each look at the same number of them."""
+    """A weighted sum of features."""
 
     bias: float
     weights: Mapping[str, float]
-    rules: Sequence[Rule] = field(default_factory=list)
 
     def __call__(self, features: Features) -> Matrix:
-        total = self.bias + sum(weight * features[name] for name, weight in self.weights.items())
-        if not self.rules:
-            return np.asarray(total)
-        names, tested, thresholds, amounts = self._rule_arrays
-        above = np.stack([features[name] for name in names], axis=-1)[..., tested] > thresholds
-        answers = above @ (1 << np.arange(tested.shape[1])[::-1])
-        return total + amounts[np.arange(len(amounts)), answers].sum(axis=-1)
-
-    @cached_property
-    def _rule_arrays(self) -> tuple[list[str], np.ndarray, Matrix, Matrix]:
-        names = sorted({name for tests, _ in self.rules for name in tests})
-        tested = np.array([[names.index(name) for name in tests] for tests, _ in self.rules])
-        thresholds = np.array([list(tests.values()) for tests, _ in self.rules])
-        return names, tested, thresholds, np.array([amounts for _, amounts in self.rules])
+        return np.asarray(self.bias + sum(weight * features[name] for name, weight in self.weights.items()))
 
 
 @dataclass(frozen=True)

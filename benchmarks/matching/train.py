@@ -5,7 +5,6 @@ REALSumm is left out.
 
 import json
 import random
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -22,10 +21,9 @@ from annotator.matching.vocabulary import Matrix
 from annotator.matching.weights import WEIGHTS_FILE, Formula, Weights, probability
 from benchmarks.matching import datasets
 from benchmarks.matching.datasets import Topic
-from benchmarks.matching.fitting import add_rules, fit_sum, logistic, outranking
+from benchmarks.matching.fitting import fit_sum, logistic, outranking
 from corpus.text.sentences import sentence_spans
 
-RULES = 50
 FALLING = {"number_missing", "usual_overlap", "behind_best", "same_as_unmatched"}
 FREE = {"length", "top_ranking", "top_overlap"}
 # How much a peer's total counts beside its single SCUs, when fitting presence.
@@ -91,7 +89,7 @@ def fit_ranking(examples: Sequence[Examples]) -> Formula:
     widths = [len(each.topic.units) for each, rows in kept for _ in range(rows.sum())]
     truth, weight = flat([each.matched[rows] for each, rows in kept]), flat([each.weight[rows] for each, rows in kept])
     loss = outranking(truth, weight, np.repeat(np.arange(len(widths)), widths))
-    return add_rules(fit_sum(features, loss, 60, FALLING, FREE), features, loss, RULES)
+    return fit_sum(features, loss, 60, FALLING, FREE)
 
 
 def fit_suggestion(examples: Sequence[Examples]) -> Formula:
@@ -129,13 +127,13 @@ def fit_presence(examples: Sequence[Examples], features: Features, penalty: floa
     spread = np.array([(each.present @ tier).std() + 0.3 for each, tier in zip(examples, tiers, strict=True)])[topic]
     singly = logistic(truth, weight / 2)
 
-    def loss(scores: Matrix) -> tuple[float, Matrix, Matrix]:
-        value, slope, curve = singly(scores)
+    def loss(scores: Matrix) -> tuple[float, Matrix]:
+        value, slope = singly(scores)
         chance = probability(scores)
         error = np.bincount(peer, weight * (chance - truth)) / spread
         error -= (np.bincount(topic, error) / sizes)[topic]
         pull = (error / spread)[peer] * weight * chance * (1 - chance)
-        return value + TOTALS / 2 * error @ error, slope + TOTALS * pull, curve
+        return value + TOTALS / 2 * error @ error, slope + TOTALS * pull
 
     return fit_sum(features, loss, penalty, FALLING, FREE)
 
@@ -148,11 +146,6 @@ def joined(features: Sequence[Features]) -> Features:
     return {name: flat([each[name] for each in features]) for name in features[0]}
 
 
-def as_json(weights: Weights) -> str:
-    """A weight or a rule to a line."""
-    text = json.dumps(asdict(weights), indent=2)
-    return re.sub(r"(?s)\[\n {8}\{.*?\n {6}\]", lambda rule: json.dumps(json.loads(rule[0])), text) + "\n"
-
-
 if __name__ == "__main__":
-    WEIGHTS_FILE.write_text(as_json(train([Examples(topic) for topic in datasets.with_spans()])))
+    learned = train([Examples(topic) for topic in datasets.with_spans()])
+    WEIGHTS_FILE.write_text(json.dumps(asdict(learned), indent=2) + "\n")

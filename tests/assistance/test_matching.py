@@ -2,7 +2,6 @@ import subprocess
 import sys
 from itertools import pairwise
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,7 +14,6 @@ from annotator.matching.ranking import Matcher
 from annotator.matching.records import Decision, JudgedPeer, Unit
 from annotator.matching.reuse import Precedents
 from annotator.matching.spans import best_run
-from annotator.matching.weights import Formula
 from corpus.errors import InputError
 from corpus.text.sentences import sentence_spans
 from corpus.text.words import words
@@ -132,11 +130,6 @@ def test_clauses_keep_numbers_whole():
 def test_models_too_long_for_a_draft_are_refused():
     with pytest.raises(InputError, match="at most 1,500"):
         drafting.draft(["The ferry sank.\n" * 1501])
-
-
-def test_a_rule_adds_the_amount_for_its_answers():
-    formula = Formula(1, {"a": 2}, [({"b": 0.5, "a": 0.5}, [10, 20, 30, 40])])
-    assert formula({"a": np.array([0, 1, 0, 1]), "b": np.array([0, 0, 1, 1])}).tolist() == [11, 23, 31, 43]
 
 
 def test_suggesting_imports_no_slow_library():
