@@ -4,12 +4,15 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 from hypothesis import settings
+from playwright.sync_api import expect
 
 from corpus.models import Campaign, Role
 from tests import ferry
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+# Only a failing test waits this long. The default of 5 seconds is too short for a loaded machine.
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture

@@ -7,7 +7,9 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
-from annotator.edits.store import Delta, Store
+from annotator.edits.carry_over import listed, unseen_changes
+from annotator.edits.pyramid_store import scus_of
+from annotator.edits.store import Delta, Edit, Seen, Store
 from annotator.models import SCU, Match, MatchPart, PeerAnnotation
 from corpus.errors import InputError
 
@@ -52,8 +54,24 @@ class AnnotationStore(Store[PeerAnnotation]):
 
     def scu_id(self, number: int | None) -> int | None:
         if number is not None and number not in self.scu_ids:
-            raise InputError(f"The pyramid has no SCU {number}. If it was changed just now, reload the page.")
+            raise InputError(f"The pyramid has no SCU {number}. It may have been merged or deleted.")
         return None if number is None else self.scu_ids[number]
+
+    def allow_for(self, seen: Seen, edit: Edit) -> Edit:
+        """Decisions made on a page that shows an older pyramid are kept, and flagged as if they had come before."""
+        if seen.pyramid_revision in (None, self.work.pyramid_revision):  # type: ignore[attr-defined]  # loaded with the row
+            return edit
+        new, changed = unseen_changes(self.work.pyramid, scus_of(self.work.pyramid), seen.pyramid_revision or 0)
+        fields = edit.delta.get("fields", {})
+        matches = self.matches | {int(number): match for number, match in edit.delta.get("matches", {}).items()}
+        decided = {*fields.get("absent", self.work.absent), *(match["scu"] for match in matches.values() if match)}
+        review = set(fields.get("review", self.work.review))
+        if not (doubtful := (new | changed & decided) - review):
+            return edit
+        return Edit(
+            f"{edit.description}. The pyramid had changed: see {listed(doubtful)}",
+            edit.delta | {"fields": fields | {"review": sorted(review | doubtful)}},
+        )
 
     def apply(self, delta: Delta) -> Delta:
         before = super().apply(delta)

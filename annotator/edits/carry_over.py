@@ -52,6 +52,20 @@ def flag_changes(pyramid: Pyramid, then: dict[str, str], now: dict[str, str], us
             record(annotation, {*annotation.review, *numbers}, f"The pyramid changed: see {listed(numbers)}", user)
 
 
+def unseen_changes(pyramid: Pyramid, scus: dict[int, Any], revision: int) -> tuple[set[int], set[int]]:
+    """The SCUs that are new since `revision`, and those that have changed, but for what the next freeze will flag."""
+    then: dict[int, Any] = {}
+    for before in pyramid.changes.filter(revision__gt=revision).order_by("-revision").values_list("before", flat=True):
+        then |= {int(number): scu for number, scu in before.get("scus", {}).items()}
+    new, changed = set[int](), set[int]()
+    for number in then.keys() & scus.keys():
+        seen = meaning(then[number]) if then[number] else None
+        is_left_to_freeze = pyramid.frozen_as is not None and seen == pyramid.frozen_as.get(str(number))
+        if seen != meaning(scus[number]) and not is_left_to_freeze:
+            (changed if seen else new).add(number)
+    return new, changed
+
+
 def move_matches(pyramid: Pyramid, removed: list[int], target: int | None, user: User) -> list[Moved]:
     """Matches follow a merge, and become unmatched units after a deletion."""
     annotations = locked_annotations(pyramid)

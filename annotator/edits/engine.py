@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, validate_cal
 
 from annotator.access import may_edit, visible
 from annotator.edits.arguments import Number
-from annotator.edits.store import Edit, Store
+from annotator.edits.store import Edit, Seen, Store
 from annotator.models import Change, State, Work
 from corpus.errors import InputError
 from corpus.models import Campaign
@@ -37,7 +37,7 @@ class Command(BaseModel):
     seconds: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0
 
     @classmethod
-    def parse(cls, body: bytes | str) -> "Command":
+    def parse(cls, body: bytes | str) -> Self:
         try:
             return cls.model_validate_json(body)
         except ValidationError as error:
@@ -58,7 +58,9 @@ def named(*actions: Callable[..., Edit]) -> dict[str, Callable[..., Edit]]:
 
 
 @transaction.atomic
-def perform(kind: Kind, campaign: Campaign, pk: int, user: User, command: Command) -> tuple[Any, Change]:
+def perform(
+    kind: Kind, campaign: Campaign, pk: int, user: User, command: Command, seen: Seen | None = None
+) -> tuple[Any, Change]:
     """Return the work as it now is, and the change. `campaign` comes from corpus.access."""
     work = get_object_or_404(visible(kind.rows.select_for_update(of=["self"]), campaign, user), pk=pk)
     if not may_edit(work, campaign, user):
@@ -70,6 +72,8 @@ def perform(kind: Kind, campaign: Campaign, pk: int, user: User, command: Comman
         work.state = State.STARTED
     store = kind.store(work, campaign, user)
     edit = step_back(work, command.action) if command.action in ("undo", "redo") else plan(kind, store, command)
+    if seen:
+        edit = store.allow_for(seen, edit)
     before = store.apply(edit.delta)
 
     work.revision += 1

@@ -11,13 +11,17 @@ from typing import Any
 from django.db.models import Max, QuerySet
 
 from annotator.edits import carry_over
-from annotator.edits.store import Delta, Store
-from annotator.models import SCU, Contributor, Part, Pyramid
+from annotator.edits.store import Delta, Edit, Seen, Store
+from annotator.models import SCU, Contributor, Part, Pyramid, State
 from corpus.errors import InputError
 from corpus.models import Summary
 
 Values = dict[str, Any]
 ALLOWED_WHILE_FROZEN = {"reopen", "comment_on_scu", "comment_on_contributor"}
+
+
+class ReopeningWarning(InputError):
+    pass
 
 
 def read_scus(scus: QuerySet[SCU]) -> tuple[dict[int, Values], dict[int, list[int]]]:
@@ -54,6 +58,18 @@ class PyramidStore(Store[Pyramid]):
     def check(self, action: str) -> None:
         if self.work.is_finished and action not in ALLOWED_WHILE_FROZEN:
             raise InputError("This pyramid is frozen. Reopen it to change it.")
+
+    def allow_for(self, seen: Seen, edit: Edit) -> Edit:
+        """Undo and redo can reopen a pyramid too, and only the server knows what rests on it by now."""
+        reopens = self.work.is_finished and edit.delta.get("fields", {}).get("state") == State.STARTED
+        if not reopens or seen.reopening_warning:
+            return edit
+        if count := self.work.annotations.exclude(state=State.ASSIGNED).count():
+            raise ReopeningWarning(
+                f"{count} peer annotation{' rests' if count == 1 else 's rest'} on this pyramid. Decisions on the SCUs "
+                "that you leave alone carry over. Annotations that your changes concern are flagged for review."
+            )
+        return edit
 
     @cached_property
     def texts(self) -> dict[int, str]:

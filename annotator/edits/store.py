@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from typing import Any, Generic
 
 from django.contrib.auth.models import User
+from pydantic import BaseModel
 
 from annotator.access import W
+from annotator.edits.arguments import Number
 from corpus.models import Campaign
 
 Delta = dict[str, Any]
@@ -21,6 +23,13 @@ class Edit:
     delta: Delta
 
 
+class Seen(BaseModel):
+    """What a workspace had shown its user when they acted."""
+
+    pyramid_revision: Number | None = None
+    reopening_warning: bool = False
+
+
 class Store(Generic[W]):
     def __init__(self, work: W, campaign: Campaign, user: User) -> None:
         self.work = work
@@ -29,6 +38,10 @@ class Store(Generic[W]):
 
     def check(self, action: str) -> None:
         """Raise InputError if the work's state rules the action out."""
+
+    def allow_for(self, seen: Seen, edit: Edit) -> Edit:
+        """The edit to make, given what its author did not know."""
+        return edit
 
     def apply(self, delta: Delta) -> Delta:
         """Write `delta`, and return the one that would put things back. The caller saves the work's own row."""

@@ -23,7 +23,6 @@ def page(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
         campaign,
         annotation,
         assisted=assisted,
-        pyramid_revision=annotation.pyramid.revision,
         peer={
             "text": text,
             "sentences": sentence_spans(text),

@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from annotator.assistance import pyramids as assistance
 from annotator.edits.pyramid_actions import missing_models
 from annotator.edits.pyramid_store import scus_of
-from annotator.models import Pyramid, State
+from annotator.models import Pyramid
 from annotator.workspace.problems import find_problems
 from annotator.workspace.state import asked_number, asked_span, models_of, page_context, work_for
 from corpus.access import Right, requires
@@ -19,8 +19,7 @@ from corpus.text.stop_words import STOP_WORDS
 @never_cache
 def page(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
     pyramid = work_for(request, campaign, Pyramid.objects.all(), pk)
-    annotations = pyramid.annotations.exclude(state=State.ASSIGNED).count()
-    setup = {"assisted": campaign.help_share > 0, "annotations": annotations, "stop_words": sorted(STOP_WORDS)}
+    setup = {"assisted": campaign.help_share > 0, "stop_words": sorted(STOP_WORDS)}
     context = page_context(request, campaign, pyramid, **setup)
     return render(request, "workspace/pyramid.html", context | {"has_new_models": missing_models(pyramid).exists()})
 

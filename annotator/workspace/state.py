@@ -34,13 +34,15 @@ def steps(work: Work) -> dict[str, Any]:
 
 
 def state_of(work: Pyramid | PeerAnnotation, campaign: Campaign) -> dict[str, Any]:
-    own: dict[str, Any]
     if isinstance(work, Pyramid):
-        pyramid, own = work, {"fields": {"state": work.state, "is_draft": work.is_draft}, "matches": {}}
-    else:
-        fields = {"state": work.state, "absent": work.absent, "review": work.review}
-        pyramid, own = work.pyramid, {"fields": fields, "matches": matches_of(work)}
-    return {**steps(work), **own, "models": models_of(pyramid, campaign), "scus": scus_of(pyramid)}
+        fields: dict[str, Any] = {"state": work.state, "is_draft": work.is_draft}
+        return {**steps(work), "fields": fields, "matches": {}, **pyramid_state(work, campaign)}
+    fields = {"state": work.state, "absent": work.absent, "review": work.review}
+    return {**steps(work), "fields": fields, "matches": matches_of(work), **pyramid_state(work.pyramid, campaign)}
+
+
+def pyramid_state(pyramid: Pyramid, campaign: Campaign) -> dict[str, Any]:
+    return {"pyramid_revision": pyramid.revision, "models": models_of(pyramid, campaign), "scus": scus_of(pyramid)}
 
 
 def models_of(pyramid: Pyramid, campaign: Campaign) -> list[dict[str, Any]]:

@@ -133,3 +133,28 @@ def test_a_reviewed_checklist_has_one_match_for_each_yes(pyramid, manager, check
     change(pyramid, manager, ("merge_scus", {"scu": 2, "into": 1}), ("delete_scu", {"scu": 3}))
     act(checklist, annotator, "finish")
     assert matched(checklist) == [1]
+
+
+@pytest.mark.parametrize(
+    ("steps", "flagged"),
+    [
+        ([("relabel", {"scu": 3, "label": "A hurricane"}), ("finish", {})], [3]),
+        ([("merge_scus", {"scu": 4, "into": 3}), ("finish", {})], [3]),
+        ([("type_scu", {"label": "Tickets"}), ("finish", {})], [6]),
+        ([("relabel", {"scu": 4, "label": "It was dark"}), ("finish", {})], []),
+        ([("relabel", {"scu": 3, "label": "A hurricane"}), ("undo", {}), ("finish", {})], []),
+        ([("relabel", {"scu": 3, "label": "A hurricane"})], []),
+        ([("relabel", {"scu": 3, "label": "A hurricane"}), ("finish", {}), ("reopen", {})], [3]),
+    ],
+)
+def test_a_match_on_an_older_page_is_flagged_as_an_earlier_one_would_be(
+    pyramid, manager, annotator, client_of, steps, flagged
+):
+    annotation = ferry.make_annotation(pyramid, annotator, matches=[], finish=False)
+    body = {"action": "add_match", "arguments": {"scu": 3, "parts": []}, "revision": 0}
+    body["seen"] = {"pyramid_revision": pyramid.revision}
+    for action, arguments in [("reopen", {}), *steps]:
+        act(pyramid, manager, action, **arguments)
+    answer = client_of(annotator).post(f"{annotation.get_absolute_url()}actions/", body, "application/json").json()
+    assert (review(annotation), matched(annotation)) == (flagged, [3])
+    assert answer["pyramid"]["pyramid_revision"] == pyramid.revision

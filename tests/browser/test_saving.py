@@ -1,5 +1,7 @@
 """What happens to an action when something goes wrong."""
 
+from contextlib import contextmanager
+
 import pytest
 from django.contrib.sessions.models import Session
 from django.urls import reverse
@@ -29,6 +31,13 @@ def matched(annotation):
 def mark(page, words):
     hands.select(page, words)
     page.keyboard.press("u")
+
+
+@contextmanager
+def offline(page):
+    page.route("**/actions/", lambda route: route.abort())
+    yield
+    page.unroute("**/actions/")
 
 
 def test_actions_wait_for_a_server_that_is_down_even_over_a_reload(page, annotation):
@@ -61,7 +70,7 @@ def test_the_older_of_two_tabs_is_refused_and_brought_up_to_date(page, annotatio
     older.goto(page.url)
     hands.match(page, "ferry", None)
     mark(older, "storm")
-    expect(older.get_by_role("alert")).to_contain_text("changed elsewhere")
+    expect(older.locator("#unsaved")).to_contain_text("changed elsewhere")
     assert matched(annotation) == hands.painted(older) == ["ferry"]
     hands.match(older, "storm", None)
     assert matched(annotation) == ["ferry", "storm"]
@@ -114,14 +123,94 @@ def test_a_label_that_looks_like_html_is_text_everywhere(campaign, topic, pyrami
         assert page.locator("img[src=x]").count() == 0
 
 
-def test_a_page_that_shows_an_older_pyramid_says_so(page, pyramid, manager):
-    notice = page.get_by_text("The pyramid has been edited")
-    hands.match(page, "ferry", None)
-    expect(notice).to_be_hidden()
+def change(pyramid, manager, action, **arguments):
     ferry.act(pyramid, manager, "reopen")
-    ferry.act(pyramid, manager, "relabel", scu=3, label="A hurricane")
+    ferry.act(pyramid, manager, action, **arguments)
     ferry.act(pyramid, manager, "finish")
+
+
+def test_a_match_with_an_scu_that_changed_unseen_is_kept_and_flagged(page, annotation, pyramid, manager):
+    change(pyramid, manager, "relabel", scu=3, label="A hurricane")
     hands.match(page, "storm", "There was a storm")
-    page.get_by_role("link", name="Reload").click()
-    expect(page.locator("#notes")).to_contain_text("A hurricane")
-    expect(notice).to_be_hidden()
+    expect(page.locator("#notes")).to_contain_text("A hurricaneChanged")
+    expect(page.locator("#review-notice")).to_be_visible()
+    annotation.refresh_from_db()
+    assert annotation.review == [3]
+    hands.finish_peer(page)
+    annotation.refresh_from_db()
+    assert not annotation.needs_review
+
+
+def test_finishing_offline_does_not_clear_a_flag_that_was_never_shown(page, annotation, pyramid, manager):
+    with offline(page):
+        page.keyboard.type("/storm\nf")
+        change(pyramid, manager, "relabel", scu=3, label="A hurricane")
+    hands.saved(page, "Finished the annotation. The pyramid had changed: see SCU 3")
+    expect(page.get_by_role("button", name="Reviewed")).to_be_visible()
+
+
+def test_a_match_with_an_scu_that_is_gone_is_listed_and_the_page_catches_up(page, pyramid, manager):
+    change(pyramid, manager, "delete_scu", scu=3)
+    page.keyboard.type("/storm\n")
+    expect(page.locator("#unsaved li")).to_contain_text("to SCU 3 (“There was a storm”)")
+    expect(hands.row(page, "There was a storm")).to_have_count(0)
+
+
+def test_two_offline_tabs_that_are_closed_lose_nothing_unnoticed(page, annotation):
+    context, url = page.context, page.url
+    other = context.new_page()
+    other.goto(url)
+    with offline(context):
+        for tab, words in [(page, "ferry"), (other, "storm"), (page, "boat"), (other, "Tickets")]:
+            mark(tab, words)
+            expect(tab.locator("#saved")).to_have_text("Not saved")
+        page.close()
+        other.close()
+    later = context.new_page()
+    later.goto(url)
+    expect(later.locator("#unsaved li")).to_have_text(["Match “storm” to no SCU", "Match “Tickets” to no SCU"])
+    assert matched(annotation) == ["ferry", "boat"]
+
+
+def test_a_second_tab_saves_the_first_ones_actions_once(page, annotation):
+    with offline(page):
+        mark(page, "ferry")
+        mark(page, "storm")
+        other = page.context.new_page()
+        other.goto(page.url)
+        hands.saved(other, "“storm”")
+    hands.saved(page, "“storm”")
+    expect(page.locator("#unsaved")).to_be_hidden()
+    assert matched(annotation) == ["ferry", "storm"]
+
+
+def test_refused_actions_stay_listed_until_they_are_dismissed(page, annotation, annotator):
+    with offline(page):
+        hands.select(page, "storm")
+        page.keyboard.type("/storm\ncOr a gale?\n")
+        ferry.act(annotation, annotator, "add_match", scu=None, parts=[[0, 1]])
+    match = "“storm” to SCU 3 (“There was a storm”)"
+    lost = [f"Match {match}", f"Comment on the match of {match}: “Or a gale?”"]
+    expect(page.locator("#unsaved li")).to_have_text(lost)
+    expect(page.locator("#saved")).to_have_text("Not saved")
+    hands.match(page, "boat", None)
+    page.reload()
+    expect(page.locator("#unsaved li")).to_have_text(lost)
+    page.keyboard.press("Shift+D")
+    expect(page.locator("#unsaved")).to_be_hidden()
+
+
+def test_undo_warns_before_it_reopens_a_pyramid(page_of, pyramid, manager, annotator):
+    page = page_of(manager)
+    page.goto(f"{pyramid.get_absolute_url()}?scu=1")
+    ferry.make_annotation(pyramid, annotator, "secret-beta", [])
+    page.keyboard.type("cFine\nz")
+    hands.saved(page, "Undid: Commented")
+    page.keyboard.press("z")
+    expect(page.get_by_role("dialog")).to_contain_text("1 peer annotation rests on this pyramid")
+    page.keyboard.press("Escape")
+    pyramid.refresh_from_db()
+    assert pyramid.is_finished
+    page.keyboard.press("z")
+    page.get_by_role("dialog").get_by_role("button", name="Reopen").click()
+    hands.saved(page, "Undid: Finished the pyramid")

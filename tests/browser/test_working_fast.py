@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from annotator.edits.annotation_store import matches_of
 from annotator.edits.pyramid_store import scus_of
 from annotator.start import new_pyramid
-from corpus.models import Campaign
+from corpus.models import Campaign, Summary
 from tests import ferry
 from tests.browser import hands
 from tests.browser.test_annotating_a_peer import open_peer
@@ -77,3 +77,34 @@ def test_finishing_an_unread_peer_asks_first(page_of, pyramid, annotator):
     page.keyboard.type("\n\n")
     hands.finish_peer(page)
     assert annotation.changes.get().action == "finish"
+
+
+def test_a_digit_keeps_its_scu_when_a_selection_changes_the_suggestions(page_of, topic, manager, annotator):
+    pyramid = ferry.make_pyramid(topic, manager, finish=False)
+    left_out = "Tickets for cars and lorries had doubled in price"
+    ferry.act(pyramid, manager, "type_scu", label=left_out)
+    ferry.act(pyramid, manager, "finish")
+    text = "The ferry sank in a storm at night, the captain resigned, everyone survived, and tickets were refunded."
+    Summary.put(topic, "secret-gamma", text)
+    page, _ = open_peer(page_of, pyramid, annotator, system="secret-gamma")
+
+    def offered():
+        return dict(page.locator(".suggestion").evaluate_all("rows => rows.map(r => [r.dataset.digit, r.title])"))
+
+    before = offered()
+    assert left_out not in before.values()
+    hands.select(page, "tickets")
+    expect(page.locator(".suggestion", has_text=left_out)).to_be_visible()
+    assert all(before.get(digit, label) == label for digit, label in offered().items())
+    (hidden, *_) = before.keys() - offered().keys()
+    page.keyboard.press(hidden)
+    expect(page.locator("#notes")).to_contain_text(before[hidden])
+
+
+def test_the_passages_on_offer_keep_their_digits(page_of, topic, manager):
+    page = page_of(manager)
+    page.goto(new_pyramid(topic, manager).get_absolute_url())
+    hands.make_scu(page, "The ferry sank", "D")
+    expect(page.locator(".offer").nth(1)).to_be_visible()
+    page.keyboard.type("12")
+    expect(page.locator("#open-scu .contributor > b")).to_have_text(["A", "B", "D"])

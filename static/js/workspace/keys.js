@@ -15,7 +15,6 @@ import { h } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc", Delete: "Del" };
-export const DIGITS = ["1", "2", "3", "4", "5"];
 
 export class Keys {
   /** @type {Command[]} */

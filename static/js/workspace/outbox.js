@@ -1,12 +1,27 @@
-/** @import {Delta, Steps, Work} from "./types.js" */
+/** @import {Delta, Pyramid, Steps, Work} from "./types.js" */
 
-/** @typedef {{action: string, arguments: object, request_id: string, seconds: number}} Action */
-/** @typedef {Steps & {description: string, delta: Delta}} Saved */
+/**
+ * @typedef {object} Action
+ * @property {string} action
+ * @property {object} arguments
+ * @property {string} request_id
+ * @property {number} seconds
+ * @property {number} [revision] what it is based on; without one, it follows from the action before it
+ * @property {{pyramid_revision: number, reopening_warning: boolean}} seen
+ * @property {string} description for the person, should it be refused
+ */
+/** @typedef {Steps & {description: string, delta: Delta, pyramid?: Pyramid}} Saved */
+/** @typedef {{status: number, error?: string, warning?: string, pyramid?: Pyramid}} Refusal */
 /** @typedef {"" | "login" | "server"} Obstacle */
 
 const RETRY_MILLISECONDS = 2000;
 
-/** Sends actions one at a time, and keeps them in the browser's storage until the server has answered. */
+/**
+ * Sends actions one at a time, and keeps them in the browser's storage until the server has answered.
+ *
+ * Each page stores its own queue, and starts with all that earlier pages left. One of those may still be open and send
+ * the same actions, which does no harm: the server knows a repeated request by its id.
+ */
 export class Outbox {
   /** @type {Obstacle} */
   obstacle = "";
@@ -17,64 +32,66 @@ export class Outbox {
   /**
    * @param {string} url
    * @param {number} user
-   * @param {number} revision
-   * @param {{changed(): void, saved(saved: Saved): void, refused(reason: string): void,
-   *   outdated(work: Work, lost: number): void}} listener
+   * @param {{changed(): void, saved(saved: Saved): void, refused(action: Action, refusal: Refusal): void,
+   *   outdated(work: Work, lost: Action[]): void}} listener
    */
-  constructor(url, user, revision, listener) {
+  constructor(url, user, listener) {
     this.url = url;
-    this.key = `tierwise ${user} ${url}`;
     this.listener = listener;
-    /** @type {{revision: number, queue: Action[]}} */
-    const kept = JSON.parse(localStorage.getItem(this.key) ?? "null") ?? { revision, queue: [] };
-    this.pageRevision = revision;
-    this.revision = kept.revision;
-    this.queue = kept.queue;
+    const prefix = `tierwise ${user} ${url} `;
+    this.key = `${prefix}${Date.now()} ${newId()}`;
+    const left = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+    /** @type {Action[]} */
+    this.queue = left.sort().flatMap((key) => JSON.parse(localStorage.getItem(key) ?? "[]"));
+    this.keep();
+    for (const key of left) localStorage.removeItem(key);
     if (this.queue.length) setTimeout(() => this.flush());
   }
 
   /**
    * Resolves once the action is saved, or with null if it is refused.
-   * @param {string} action
-   * @param {object} args
-   * @param {number} seconds
+   * @param {Omit<Action, "request_id" | "revision">} action
+   * @param {number} revision of the page's copy of the work
    * @returns {Promise<Saved | null>}
    */
-  send(action, args, seconds) {
-    const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    this.queue.push({ action, arguments: args, request_id: id, seconds });
+  send(action, revision) {
+    const id = newId();
+    this.queue.push({ ...action, request_id: id, revision: this.queue.length ? undefined : revision });
     if (this.queue.length === 1) this.flush();
     this.keep();
+    this.listener.changed();
     return new Promise((resolve) => this.waiting.set(id, resolve));
   }
 
   keep() {
-    if (this.queue.length)
-      localStorage.setItem(this.key, JSON.stringify({ revision: this.revision, queue: this.queue }));
+    if (this.queue.length) localStorage.setItem(this.key, JSON.stringify(this.queue));
     else localStorage.removeItem(this.key);
-    this.listener.changed();
   }
 
   async flush() {
-    const answer = await this.post(this.queue[0]);
+    const [first] = this.queue;
+    const answer = await this.post(first);
     if (!answer) {
+      this.keep();
       this.listener.changed();
       setTimeout(() => this.flush(), RETRY_MILLISECONDS);
       return;
     }
     const { status, body } = answer;
-    // What waited behind a stale action was based on the same old revision.
-    const settled = this.queue.splice(0, status === 409 ? this.queue.length : 1);
-    if (status === 200) {
-      this.revision = body.revision;
-      this.listener.saved(body);
-    } else if (status === 409) {
-      this.revision = body.work.revision;
-      this.listener.outdated(body.work, settled.length);
-    } else this.listener.refused(body.error);
-    if (this.queue.length) this.flush();
-    else this.revision = Math.max(this.revision, this.pageRevision);
+    // What followed from a stale action is stale too.
+    const independent = [...this.queue, first].findIndex((each, index) => index && each.revision !== undefined);
+    const settled = this.queue.splice(0, status === 409 ? independent : 1);
+    if (this.queue.length) {
+      this.queue[0].revision ??= status === 200 ? body.revision : first.revision;
+      this.flush();
+    }
+    if (status === 200) this.listener.saved(body);
+    else if (status === 409) {
+      const lost = settled.filter(({ request_id }) => !body.saved.includes(request_id));
+      this.listener.outdated(body.work, lost);
+    } else this.listener.refused(first, { status, ...body });
     this.keep();
+    this.listener.changed();
     for (const { request_id } of settled) {
       this.waiting.get(request_id)?.(status === 200 ? body : null);
       this.waiting.delete(request_id);
@@ -85,13 +102,13 @@ export class Outbox {
    * The server's final answer, or null if the action must be tried again.
    * @param {Action} action
    */
-  async post(action) {
+  async post({ description: _, ...command }) {
     const response = await fetch(this.url, {
       method: "POST",
       redirect: "manual",
       signal: AbortSignal.timeout(15000),
       headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
-      body: JSON.stringify({ ...action, revision: this.revision }),
+      body: JSON.stringify(command),
     }).catch(() => null);
     const body = await response?.json().catch(() => null);
     const needsLogin = response?.type === "opaqueredirect" || (response?.status === 403 && !body);
@@ -100,6 +117,11 @@ export class Outbox {
     this.detail = body?.error ?? "";
     return isFinal ? { status: response.status, body } : null;
   }
+}
+
+/** Not `randomUUID`, which a page served over plain HTTP lacks. */
+function newId() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
 /** Read each time, since logging in again changes it. */

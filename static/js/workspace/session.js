@@ -1,11 +1,16 @@
 /** @import {Setup, Work} from "./types.js" */
-/** @import {Saved} from "./outbox.js" */
+/** @import {Action, Refusal, Saved} from "./outbox.js" */
 import { ActiveClock } from "./clock.js";
+import { describe } from "./descriptions.js";
 import { showDialog, showPanel } from "./dialogs.js";
 import { byId, draw, h } from "./dom.js";
 import { applied, foresee } from "./foresight.js";
 import { Keys } from "./keys.js";
 import { Outbox } from "./outbox.js";
+import { Unsaved } from "./unsaved.js";
+
+// When one of these is not possible, no decision is lost.
+const WITHOUT_CONTENT = ["undo", "redo", "finish", "reopen", "draft", "add_models"];
 
 /** What both workspaces share: the page's copy of the work, saving it, and saying whether it is saved. */
 export class Session {
@@ -16,6 +21,8 @@ export class Session {
   /** The work as it is shown: with the actions that are on their way, as far as they can be foreseen. */
   work = this.stored;
   isForeseen = true;
+  /** Whether an action was refused, and none has been made since. */
+  isBehind = false;
   clock = new ActiveClock();
   keys = new Keys((command) => this.say(this.whyNot() || `“${command.title}” is not possible just now.`));
   /** @type {Promise<Saved | null>} */
@@ -31,15 +38,17 @@ export class Session {
     const { url, user, editable } = this.setup;
     this.redraw = redraw;
     this.whyNot = () => (editable ? whyNot() : "You are only looking at this work.");
-    this.outbox = new Outbox(`${url}actions/`, user, this.work.revision, {
+    this.unsaved = new Unsaved(url, user);
+    this.outbox = new Outbox(`${url}actions/`, user, {
       changed: () => this.update(),
       saved: (saved) => this.take(saved),
-      refused: (reason) => this.refuse(`Not saved. ${reason}`),
+      refused: (action, refusal) => this.takeRefusal(action, refusal),
       outdated: (work, lost) => this.replace(work, lost),
     });
     addEventListener("beforeunload", (event) => {
       if (this.outbox.queue.length && !this.outbox.obstacle) event.preventDefault();
     });
+    addEventListener("storage", () => this.drawStatus());
     // Back may bring the page out of the browser's memory, as it was when it was left.
     addEventListener("pageshow", (event) => event.persisted && location.reload());
   }
@@ -51,10 +60,19 @@ export class Session {
   /**
    * @param {string} action
    * @param {object} [args]
+   * @param {boolean} [isWarned] whether the person has confirmed that it may reopen a pyramid
    */
-  act(action, args = {}) {
+  act(action, args = {}, isWarned = false) {
     this.error = "";
-    this.lastAction = this.outbox.send(action, args, this.clock.take());
+    this.isBehind = false;
+    const command = {
+      action,
+      arguments: args,
+      seconds: this.clock.take(),
+      seen: { pyramid_revision: this.work.pyramid_revision, reopening_warning: isWarned },
+      description: describe(this.work, this.setup.peer?.text ?? "", action, args),
+    };
+    this.lastAction = this.outbox.send(command, this.stored.revision);
     return this.lastAction;
   }
 
@@ -72,7 +90,8 @@ export class Session {
   }
 
   update() {
-    const { queue, revision } = this.outbox;
+    const { queue } = this.outbox;
+    const revision = queue[0]?.revision ?? this.stored.revision;
     this.work = this.stored;
     // Actions that were kept over a reload may be part of the page already.
     this.isForeseen = queue.slice(Math.max(0, this.stored.revision - revision)).every((each) => {
@@ -94,22 +113,53 @@ export class Session {
   }
 
   /** @param {Saved} saved */
-  take({ description, delta, ...steps }) {
+  take({ description, delta, pyramid, ...steps }) {
     if (steps.revision <= this.stored.revision) return;
-    this.stored = { ...applied(this.stored, delta), ...steps };
+    this.stored = { ...applied(this.stored, delta), ...steps, ...pyramid };
     this.note = description;
     if ("models" in delta) setTimeout(() => location.reload());
   }
 
   /**
+   * @param {Action} action
+   * @param {Refusal} refusal
+   */
+  takeRefusal(action, { status, error = "", warning, pyramid }) {
+    this.stored = { ...this.stored, ...pyramid };
+    if (warning) this.askToReopen(action.action, warning);
+    else if (status === 400 && WITHOUT_CONTENT.includes(action.action)) this.error = error;
+    else this.lose([action], error);
+  }
+
+  /**
+   * @param {string} action
+   * @param {string} warning
+   */
+  async askToReopen(action, warning) {
+    // Z pressed several times asks once.
+    if (document.querySelector("dialog[open]")) return;
+    const title = action === "reopen" ? "Reopen the pyramid?" : `Reopen the pyramid with this ${action}?`;
+    if (await showDialog(title, [h("p", {}, warning)], { confirm: "Reopen" })) this.act(action, {}, true);
+  }
+
+  /**
    * @param {Work} work
-   * @param {number} lost
+   * @param {Action[]} lost
    */
   replace(work, lost) {
     if (work.models.length !== this.work.models.length) setTimeout(() => location.reload());
     else this.stored = work;
-    const what = lost > 1 ? `your last ${lost} actions were` : "your last action was";
-    this.refuse(`This work was changed elsewhere, so ${what} not saved. The page is now up to date.`);
+    this.note = "";
+    this.lose(lost, "This work was changed elsewhere, and the page now shows that. Do again what still applies.");
+  }
+
+  /**
+   * @param {Action[]} actions
+   * @param {string} reason
+   */
+  lose(actions, reason) {
+    this.unsaved.add(actions, reason);
+    this.isBehind = actions.length > 0;
   }
 
   /** @param {string} note */
@@ -126,7 +176,7 @@ export class Session {
 
   drawStatus() {
     const { queue, obstacle, detail } = this.outbox;
-    const state = obstacle || this.error.includes("ot saved") ? "failed" : queue.length ? "saving" : "saved";
+    const state = obstacle || this.isBehind ? "failed" : queue.length ? "saving" : "saved";
     byId("saved").dataset.state = state;
     draw(byId("saved"), [{ failed: "Not saved", saving: "Saving…", saved: "Saved ✓" }[state]]);
     draw(byId("note"), [this.note]);
@@ -143,6 +193,7 @@ export class Session {
       "": this.error ? [this.error, h("button.small", { "data-do": "dismiss" }, "Dismiss")] : [],
     };
     draw(byId("alert"), alerts[obstacle]);
+    this.unsaved.draw(this.keys.button("dismiss-unsaved", "Dismiss"));
   }
 
   /** @param {string} name */
@@ -194,6 +245,16 @@ export class Session {
         run: () => showDialog("Keys", this.keys.table(), { kind: "keys" }),
       },
       { name: "dismiss", title: "Dismiss", run: () => this.refuse("") },
+      {
+        name: "dismiss-unsaved",
+        keys: ["Shift+d"],
+        title: "Dismiss the list of what was not saved",
+        run: () => {
+          this.unsaved.clear();
+          this.isBehind = false;
+          this.drawStatus();
+        },
+      },
     ]);
     this.update();
   }

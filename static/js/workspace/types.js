@@ -8,17 +8,16 @@
 /** @typedef {{scu: number, probability: number, span: Span, words: Span[]}} Suggestion */
 /** @typedef {{suggestions: Suggestion[], reuse: {scu: number | null, parts: Span[]}[] | null}} SentenceHelp */
 
+/** @typedef {{pyramid_revision: number, models: Model[], scus: Record<number, Scu>}} Pyramid */
+
 /**
  * @typedef {object} Content
  * @property {{state: string, is_draft?: boolean, absent?: number[], review?: number[]}} fields
- * @property {Model[]} models
- * @property {Record<number, Scu>} scus
  * @property {Record<number, Match>} matches
- * @property {number} [pyramid_revision] for an annotation, as of its last saved action
  */
 
 /** @typedef {{revision: number, can_undo: boolean, can_redo: boolean, last_frozen_number: number}} Steps */
-/** @typedef {Content & Steps} Work */
+/** @typedef {Pyramid & Content & Steps} Work */
 
 /**
  * @typedef {object} Setup
@@ -28,10 +27,8 @@
  * @property {boolean} editable
  * @property {boolean} checklist
  * @property {boolean} assisted
- * @property {number} [annotations]
  * @property {string[]} [stop_words]
  * @property {{text: string, sentences: Span[], help: SentenceHelp[]}} [peer]
- * @property {number} [pyramid_revision]
  * @property {string} [score_url]
  */
 

@@ -2,8 +2,8 @@
 /** @import {ScuList} from "../scu_list.js" */
 /** @import {Desk} from "./desk.js" */
 import { askText } from "../dialogs.js";
-import { DIGITS } from "../keys.js";
 import { overlap } from "../offsets.js";
+import { DIGITS } from "./shortlist.js";
 
 /**
  * What can be done with the current sentence or selection.
@@ -23,11 +23,11 @@ export function sentenceCommands(desk) {
       group,
       name: "accept",
       keys: DIGITS,
-      shown: "1–5",
+      shown: "1–9, 0",
       title: "Match a suggested SCU",
       when: () => when() && desk.suggestions.length,
       run(data, key) {
-        const suggestion = desk.suggestions[Number(data.digit ?? key) - 1];
+        const suggestion = desk.shortlist.byDigit.get(data.digit ?? key);
         if (suggestion) desk.match(suggestion.scu, cursor.span ?? suggestion.span, "suggested");
       },
     },

@@ -1,10 +1,11 @@
-/** @import {Match, Setup, Span, Suggestion} from "../types.js" */
+/** @import {Match, Setup, Span} from "../types.js" */
 import { byId } from "../dom.js";
 import { overlap } from "../offsets.js";
 import { Reader } from "../reader.js";
 import { Scus } from "../scus.js";
 import { Cursor } from "../selection.js";
 import { Session } from "../session.js";
+import { Shortlist } from "./shortlist.js";
 
 /** The state of the peer workspace: the work, the current sentence or selection, and the match in hand. */
 export class Desk {
@@ -12,8 +13,8 @@ export class Desk {
   activeNumber;
   /** @type {Set<number>} The SCUs whose wordings are shown. */
   unfolded = new Set();
-  /** @type {{span: string, suggestions: Suggestion[] | null}} */
-  selectionHelp = { span: "", suggestions: null };
+  /** The sentence and the selection that the shortlist is for. */
+  listedFor = { sentence: 0, span: "null" };
   timer = 0;
 
   /** @param {{redraw(): void, changed(): void, reveal(scu: number): void}} page */
@@ -26,6 +27,7 @@ export class Desk {
     this.scus = new Scus(this.session.work);
     this.peer = /** @type {NonNullable<Setup["peer"]>} */ (this.session.setup.peer);
     this.reader = new Reader(byId("peer"), { id: 0, ...this.peer });
+    this.shortlist = new Shortlist(this.peer.help[0]?.suggestions ?? []);
     this.cursor = new Cursor([this.reader], {
       changed: () => {
         this.askForHelp();
@@ -65,8 +67,7 @@ export class Desk {
   }
 
   get suggestions() {
-    const general = this.peer.help[this.cursor.sentence]?.suggestions ?? [];
-    return (this.selectionHelp.suggestions ?? general).filter(({ scu }) => this.scus.get(scu));
+    return this.shortlist.rows.filter(({ scu }) => this.scus.get(scu));
   }
 
   /** An earlier decision on the current sentence, while it has none here. */
@@ -81,15 +82,20 @@ export class Desk {
   }
 
   askForHelp() {
-    const { span } = this.cursor;
-    const help = { span: String(span), suggestions: null };
-    if (help.span === this.selectionHelp.span) return;
-    this.selectionHelp = help;
+    const { span, sentence } = this.cursor;
+    const before = this.listedFor;
+    if (before.sentence === sentence && before.span === String(span)) return;
+    const asked = { sentence, span: String(span) };
+    this.listedFor = asked;
+    if (!span || before.sentence !== sentence)
+      this.shortlist = new Shortlist(this.peer.help[sentence]?.suggestions ?? []);
     clearTimeout(this.timer);
     if (!span || !this.peer.help.length) return;
     // Waits out a run of arrow keys.
     this.timer = setTimeout(async () => {
-      help.suggestions = await this.session.get(`${this.session.setup.url}help/?start=${span[0]}&end=${span[1]}`);
+      const suggestions = await this.session.get(`${this.session.setup.url}help/?start=${span[0]}&end=${span[1]}`);
+      if (!suggestions || asked !== this.listedFor) return;
+      this.shortlist.narrow(suggestions);
       this.page.redraw();
     }, 100);
   }

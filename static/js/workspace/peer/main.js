@@ -8,7 +8,7 @@ import { spanMode } from "./spans.js";
 
 const desk = new Desk({ redraw, changed, reveal });
 const { session } = desk;
-const { editable, checklist, score_url, pyramid_revision } = session.setup;
+const { editable, checklist, score_url } = session.setup;
 const mode = checklist ? checklistMode(desk) : spanMode(desk);
 const needsReview = () => Boolean(session.work.fields.review?.length);
 const isDone = () => !editable || (session.isFinished && !needsReview());
@@ -17,7 +17,6 @@ function redraw() {
   mode.list.draw();
   mode.draw();
   byId("review-notice").hidden = !needsReview();
-  byId("reload-notice").hidden = (session.work.pyramid_revision ?? pyramid_revision) === pyramid_revision;
   draw(byId("state"), [
     session.isFinished && h("span.badge.finished", {}, "Finished"),
     editable && session.isFinished && session.keys.button("reopen", "Reopen", "quiet"),
@@ -54,7 +53,9 @@ async function finish() {
   if (isUnread && editable && !session.isFinished && !(await confirmUnread())) return;
   session.keys.isPaused = true;
   const isSaved = isDone() && !session.outbox.queue.length;
-  if (isSaved || (await session.act("finish"))) /** @type {HTMLFormElement} */ (byId("onward")).requestSubmit();
+  // Finishing can bring to light that the pyramid has changed.
+  if (isSaved || ((await session.act("finish")) && isDone()))
+    /** @type {HTMLFormElement} */ (byId("onward")).requestSubmit();
   else session.keys.isPaused = false;
 }
 

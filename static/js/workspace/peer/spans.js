@@ -51,10 +51,10 @@ export function spanMode(desk) {
     ...matchCommands(desk, list),
   ]);
   document.addEventListener("mouseover", ({ target }) => {
-    const row = target instanceof Element && target.closest("[data-scu], [data-match], [data-suggestion]");
-    const { scu, match, suggestion } = row instanceof HTMLElement ? row.dataset : /** @type {DOMStringMap} */ ({});
+    const row = target instanceof Element && target.closest("[data-scu], [data-match], [data-digit]");
+    const { scu, match, digit } = row instanceof HTMLElement ? row.dataset : /** @type {DOMStringMap} */ ({});
     const pointed = desk.matches.filter((each) => String(each.scu) === scu || String(each.number) === match);
-    const offered = desk.suggestions[Number(suggestion)];
+    const offered = desk.shortlist.byDigit.get(digit ?? "");
     paint("lit", marksIn(reader, offered ? [desk.cursor.span ?? offered.span] : pointed.flatMap(({ parts }) => parts)));
     paint("similar", marksIn(reader, offered?.words ?? []));
   });

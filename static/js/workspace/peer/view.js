@@ -63,13 +63,13 @@ export function drawSuggestions(desk) {
   const { target, cursor, reader, scus } = desk;
   byId("likely").hidden = !desk.peer.help.length;
   const here = target ? desk.matchesAt(target) : [];
-  const rows = desk.suggestions.map(({ scu: number, words, probability }, index) => {
+  const rows = desk.suggestions.map(({ scu: number, words, probability, digit }) => {
     const scu = /** @type {Ranked} */ (scus.get(number));
     const shared = [...new Set(words.map((word) => reader.slice(word)))].join(" · ");
     return h(
       `button.plain.suggestion.${probability < 0.1 ? "unlikely" : ""}`,
-      { "data-do": "accept", "data-digit": index + 1, "data-suggestion": index, title: scu.label, tabindex: -1 },
-      keyCap(String(index + 1)),
+      { "data-do": "accept", "data-digit": digit, title: scu.label, tabindex: -1 },
+      keyCap(digit),
       h("span.lines", {}, labelOf(scu), h("span.hint", { dir: "auto" }, shared || "No shared words")),
       here.some((match) => match.scu === number) && tick(),
       weightBadge(scu),

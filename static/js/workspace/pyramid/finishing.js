@@ -30,7 +30,12 @@ export function pyramidCommands(bench) {
       when: () => bench.isOpen && bench.marksText && session.setup.assisted && !bench.scus.all.length,
       run: () => session.act("draft"),
     },
-    { name: "reopen", title: "Reopen the pyramid", when: () => session.setup.editable, run: () => reopen(bench) },
+    {
+      name: "reopen",
+      title: "Reopen the pyramid",
+      when: () => session.setup.editable,
+      run: () => session.act("reopen"),
+    },
     { name: "add-models", title: "Add the new models", when: () => bench.isOpen, run: () => session.act("add_models") },
   ];
 }
@@ -71,12 +76,4 @@ async function finish(bench) {
   if (chosen?.model) bench.cursor.goTo(bench.readerOf(chosen.model), chosen.span);
   else if (chosen) bench.show(bench.scus.get(chosen.scu));
   else if (answer && (await session.act("finish"))) byId("onward").querySelector("button")?.focus();
-}
-
-/** @param {Bench} bench */
-async function reopen({ session }) {
-  const count = session.setup.annotations;
-  const warning = `${count} peer annotation${count === 1 ? " rests" : "s rest"} on this pyramid. Decisions on the SCUs that you leave alone carry over. Annotations that your changes concern are flagged for review.`;
-  if (!count || (await showDialog("Reopen the pyramid?", [h("p", {}, warning)], { confirm: "Reopen" })))
-    session.act("reopen");
 }

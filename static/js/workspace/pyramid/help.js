@@ -1,7 +1,7 @@
 /** @import {Span} from "../types.js" */
 /** @import {Bench} from "./bench.js" */
 
-/** @typedef {{scu: number, model: number, parts: Span[]}} Offer The arguments of `add_contributor`. */
+/** @typedef {{scu: number, model: number, parts: Span[], digit: string}} Offer */
 
 /** Likely SCUs for the selection or, with nothing selected, passages that the SCU in hand still lacks. */
 export class Help {
@@ -45,9 +45,18 @@ export class Help {
   get offers() {
     const { selection, active, scus } = this.bench;
     const likely = (this.answer?.scus ?? []).filter(({ scu }) => scus.get(scu));
-    if (selection) return likely.slice(0, 3).map(({ scu }) => ({ scu, ...selection }));
-    return active
-      ? this.passages.slice(0, 3).map(({ model, span }) => ({ scu: active.number, model, parts: [span] }))
-      : [];
+    if (selection) return likely.slice(0, 3).map(({ scu }, index) => ({ scu, ...selection, digit: String(index + 1) }));
+    if (!active) return [];
+    // A passage keeps its digit when another is taken, so that "1 2 3" takes all three.
+    const all = this.answer?.passages ?? [];
+    return this.passages
+      .filter((passage) => all.indexOf(passage) < 9)
+      .slice(0, 3)
+      .map((passage) => ({
+        scu: active.number,
+        model: passage.model,
+        parts: [passage.span],
+        digit: String(all.indexOf(passage) + 1),
+      }));
   }
 }

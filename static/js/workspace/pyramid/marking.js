@@ -2,7 +2,6 @@
 /** @import {ScuList} from "../scu_list.js" */
 /** @import {Bench} from "./bench.js" */
 /** @import {Help} from "./help.js" */
-import { DIGITS } from "../keys.js";
 import { overlap } from "../offsets.js";
 
 /**
@@ -16,7 +15,7 @@ export function markingCommands(bench, list, help) {
   const { session, cursor } = bench;
   const group = "With a selection";
   const when = () => bench.isOpen && bench.selection;
-  /** @param {{scu: number} & object} args */
+  /** @param {{scu: number, model?: number, parts?: number[][]}} args */
   const contribute = (args) => {
     bench.activeNumber = args.scu;
     cursor.clear();
@@ -71,13 +70,13 @@ export function markingCommands(bench, list, help) {
     {
       group,
       name: "offer",
-      keys: DIGITS.slice(0, 3),
-      shown: "1–3",
+      keys: [..."123456789"],
+      shown: "1–9",
       title: "Take a suggestion",
       when: () => help.offers.length,
       run(data, key) {
-        const offer = help.offers[Number(data.digit ?? key) - 1];
-        if (offer) contribute(offer);
+        const offer = help.offers.find(({ digit }) => digit === (data.digit ?? key));
+        if (offer) contribute({ scu: offer.scu, model: offer.model, parts: offer.parts });
       },
     },
     {

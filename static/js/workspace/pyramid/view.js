@@ -163,10 +163,10 @@ export function drawDock(bench, help) {
     keys.button("uncovered", "Next uncovered", "quiet.push"),
     keys.button("snap", cursor.snaps ? "Snap: words" : "Snap: off", "quiet"),
   ]);
-  const offers = help.offers.map(({ scu, model, parts }, index) => {
+  const offers = help.offers.map(({ scu, model, parts, digit }) => {
     const text = selection ? scus.get(scu)?.label : `${scus.modelName(model)}: ${bench.readerOf(model).wording(parts)}`;
-    const attributes = { "data-do": "offer", "data-digit": index + 1, "data-scu": scu, title: text };
-    return h("button.small.offer", attributes, keyCap(String(index + 1)), h("span", { dir: "auto" }, text));
+    const attributes = { "data-do": "offer", "data-digit": digit, "data-scu": scu, title: text };
+    return h("button.small.offer", attributes, keyCap(digit), h("span", { dir: "auto" }, text));
   });
   const hint = selection
     ? "Make the selection a new SCU, or add it to one that says the same."
