@@ -112,6 +112,9 @@ def lacks_a_scale(campaign: Campaign) -> Q:
 
 def next_entry(batches: list[Batch], after: tuple[str, int] | None = None) -> Entry | None:
     entries = [entry for batch in batches for entry in batch.entries]
+    # Even before work that is under way, which leads on to topics that a trial has yet to ask about.
+    if trial := first_due([one for one in entries if one.kind == "trial" and (one.kind, one.pk) != after]):
+        return trial
     keys = [(entry.kind, entry.pk) for entry in entries]
     if after is None or after not in keys:
         return first_due(entries)

@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotator.models import SCU, Answer, Match, Part, PeerAnnotation, Pyramid, Rating, State, Trial
 from corpus.models import Campaign
 from corpus.text.words import word_spans
+from scoring.agreement.builders import independent_pyramids
 from scoring.stats.agreement import Level, masi, nominal, ordinal, word_labels
 
 NO_NAME = "(no name)"
@@ -63,10 +64,9 @@ def on_peers(campaign: Campaign) -> Decisions:
 
 
 def on_pyramids(campaign: Campaign) -> Decisions:
-    """Pyramids are compared on the models that they share. Those typed without spans have nothing to compare."""
-    parts = Part.objects.filter(contributor__scu__pyramid=OuterRef("pk"))
-    finished = Pyramid.objects.filter(topic__campaign=campaign, state=State.FINISHED)
-    pyramids = with_a_twin(finished, "topic").filter(Exists(parts))
+    """Pyramids are compared on the models that they share."""
+    rivals = independent_pyramids(campaign)
+    pyramids = [one.pk for of_topic in rivals.values() for one in of_topic]
     models, spans = defaultdict(set), defaultdict(list)
     words: dict[int, list[tuple[int, int]]] = {}
     links = Pyramid.model_summaries.through.objects.filter(pyramid__in=pyramids)
@@ -77,15 +77,11 @@ def on_pyramids(campaign: Campaign) -> Decisions:
     for pk, *part in Part.objects.filter(contributor__scu__pyramid__in=pyramids).values_list(*columns):
         spans[pk].append(part)
 
-    builders: dict[str, dict[str, int]] = defaultdict(dict)
-    for pk, topic, builder, name in pyramids.order_by("pk").values_list("pk", "topic__name", "annotator", "name"):
-        # One builder's versions are not independent, so only the latest takes part.
-        builders[topic][builder or name] = pk
     blocks = []
-    for topic, of_topic in builders.items():
-        if len(of_topic) > 1 and (shared := set.intersection(*(models[pk] for pk in of_topic.values()))):
+    for topic, of_topic in rivals.items():
+        if shared := set.intersection(*(models[one.pk] for one in of_topic)):
             texts = {model: words[model] for model in shared}
-            blocks.append(Block(topic, [(name, labels_of(spans[pk], texts)) for name, pk in of_topic.items()]))
+            blocks.append(Block(topic, [(one.builder, labels_of(spans[one.pk], texts)) for one in of_topic]))
     items = "An item is one word of a model, labelled with all the words of its SCU. Overlapping labels agree in part."
     return Decisions("pyramids", "Pyramids", items, masi, blocks)
 

@@ -74,6 +74,7 @@ def adjudicate(request: HttpRequest, campaign: Campaign, first: int, second: int
         "steps": steps(dispute),
         "agreed": len(found[0] & found[1]),
         "disputed": len(found[0] ^ found[1]),
+        "still_open": sum(case.is_open for case in adjudication.cases(campaign)),
         "others": rivals.exclude(pk=second),
         "result": result,
         "result_score": scores.get(result.pk) if result else None,
@@ -124,6 +125,17 @@ def steps(dispute: Dispute) -> list[dict[str, Any]]:
     def words(source: str, unit: Values) -> str:
         return wording(source, unit["parts"]) or unit["lost_text"]
 
+    def instead(difference: Difference, side: int) -> list[str]:
+        """The SCUs that someone who did not find this one gave to the same words: often the real dispute."""
+        if difference.sides[side]:
+            return []
+        theirs = [part for match in difference.sides[1 - side] for part in match["parts"]]
+        return [
+            scus[scu]["label"]
+            for scu, matches in dispute.units[side].items()
+            if scu in scus and any(overlap(part, other) for one in matches for part in one["parts"] for other in theirs)
+        ]
+
     def step(difference: Difference) -> dict[str, Any]:
         scu = scus.get(difference.scu, {"label": "", "weight": None, "contributors": []})
         return {
@@ -135,9 +147,17 @@ def steps(dispute: Dispute) -> list[dict[str, Any]]:
             "is_open": difference.scu in dispute.open,
             "decided": len(dispute.decided[difference.scu]),
             "options": [
-                (annotation.annotator or NO_NAME, [(words(text, match), match["comment"]) for match in matches])
-                for annotation, matches in zip(pair, difference.sides, strict=True)
+                (
+                    pair[side].annotator or NO_NAME,
+                    [(words(text, match), match["comment"]) for match in matches],
+                    instead(difference, side),
+                )
+                for side, matches in enumerate(difference.sides)
             ],
         }
 
     return list(map(step, dispute.differences))
+
+
+def overlap(one: list[int], other: list[int]) -> bool:
+    return one[0] < other[1] and other[0] < one[1]

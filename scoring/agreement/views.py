@@ -5,6 +5,7 @@ from annotator.team.paging import page_of
 from corpus.access import Right, requires
 from corpus.models import Campaign
 from scoring.agreement.adjudication import cases
+from scoring.agreement.builders import independent_pyramids
 from scoring.agreement.decisions import all_decisions
 from scoring.agreement.table import overall, pairs
 
@@ -24,6 +25,7 @@ def agreement(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "overall": overall(shown),
         "by_topic": by_topic,
         "pairs": pairs(shown, by_topic),
+        "pyramids": independent_pyramids(campaign).items() if shown.kind == "pyramids" else None,
         "cases": page_of(request, peers),
         "open_cases": [case for case in peers if case.is_open],
     }

@@ -81,8 +81,8 @@ class Sample:
             wanted += free[: max(0, size - len(keys) + len(free))]
         return [self.peers[key] for key in wanted]
 
-    def hand_out(self, size: int, users: Sequence[User]) -> list[PeerAnnotation]:
-        return hand_out_peers(self.campaign, self.lacking(size), users)
+    def hand_out(self, size: int, users: Sequence[User], twice: int = 0) -> list[PeerAnnotation]:
+        return hand_out_peers(self.campaign, self.lacking(size), users, twice)
 
     def _in_order(self, system: str) -> list[tuple[int, str]]:
         return [(topic, system) for topic in self.topics if (topic, system) in self.peers]

@@ -1,10 +1,10 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from annotator.team.views import report as report_shares
 from corpus import jobs
 from corpus.access import Right, requires, user_of
 from corpus.models import Campaign
@@ -40,8 +40,8 @@ def hand_out_sample(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if not form.is_valid():
         return _page(request, sample, form)
     size = form.cleaned_data["size"]
-    if count := len(sample.hand_out(size, list(form.cleaned_data["people"]))):
-        messages.success(request, f"Handed out {count:,} peer{pluralize(count)}.")
+    if made := sample.hand_out(size, list(form.cleaned_data["people"]), form.cleaned_data["twice"] or 0):
+        report_shares(request, made, "peer annotation")
     else:
         messages.info(request, f"Every system already has {size} annotated or handed out. Choose a larger number.")
     return redirect("estimates", campaign.pk)

@@ -33,7 +33,7 @@ def test_a_sample_leads_to_means_and_a_settled_ranking(campaign, manager, annota
     add_topics(campaign, manager, range(5))
     client = client_of(manager)
     assert "too early to say" in client.get(url(campaign)).text
-    assert "Handed out 6 peers" in hand_out(client, campaign, 3, annotator).text
+    assert "Handed out 6 peer annotations" in hand_out(client, campaign, 3, annotator).text
     for annotation in PeerAnnotation.objects.filter(user=annotator):
         ferry.make_annotation(annotation.pyramid, annotator, annotation.summary.system, SAID[annotation.summary.system])
 
@@ -50,9 +50,18 @@ def test_a_larger_sample_contains_the_smaller_and_a_repeat_adds_nothing(campaign
     client = client_of(manager)
     hand_out(client, campaign, 1, annotator)
     assert "already has 1" in hand_out(client, campaign, 1, annotator).text
-    assert "Handed out 2 peers" in hand_out(client, campaign, 2, annotator).text
+    assert "Handed out 2 peer annotations" in hand_out(client, campaign, 2, annotator).text
     assert set(PeerAnnotation.objects.values_list("topic_id", flat=True)) == set(Sample(campaign).topics[:2])
     assert "at most 3 peers" in hand_out(client, campaign, 4, annotator).text
+
+
+def test_a_share_of_the_sample_can_be_done_twice(campaign, manager, annotator, client_of):
+    add_topics(campaign, manager, range(3))
+    client_of(manager).post(
+        url(campaign, "hand-out-sample"), {"size": 2, "twice": 50, "people": [manager.pk, annotator.pk]}
+    )
+    peers = list(PeerAnnotation.objects.values_list("summary", flat=True))
+    assert (len(peers), len(set(peers))) == (6, 4)
 
 
 def test_peers_chosen_by_hand_get_a_warning(campaign, manager, annotator, client_of):

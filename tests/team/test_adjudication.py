@@ -205,3 +205,10 @@ def test_siding_with_one_annotator_throughout_d0631_gives_their_scores(campaign,
     assert url == reverse("agreement", args=[campaign.pk])
     theirs = {one.system: one.score.original for one in finished_annotations(campaign) if one.annotator == "115"}
     assert {row.system: row.value for row in score_rows(campaign, ["pyramid-original"])} == theirs
+
+
+def test_an_absent_scu_shows_what_those_words_were_matched_to_instead(campaign, manager, annotation, ben, client_of):
+    second = ferry.make_annotation(annotation.pyramid, ben, matches=[(1, "ferry sank"), (4, "a storm")])
+    page = client_of(manager).get(reverse("adjudicate", args=[campaign.pk, annotation.pk, second.pk]))
+    instead = {step["difference"].scu: [option[2] for option in step["options"]] for step in page.context["steps"]}
+    assert instead == {3: [[], ["It was night"]], 4: [["There was a storm"], []], 1: [[], []], 0: [[], []]}

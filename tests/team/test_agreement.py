@@ -6,13 +6,19 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from lxml import etree
+from nltk.metrics.agreement import AnnotationTask
 
-from annotator.models import Rating, State
+from annotator.models import Part, Rating, State
 from annotator.start import new_pyramid
+from corpus.jobs import no_progress
+from corpus.readers.sources import from_paths
+from corpus.text.words import word_spans
 from scoring.agreement.adjudication import cases
 from scoring.agreement.table import agreement_table
 from tests import ferry
-from tests.shared_data import needs_data
+from tests.shared_data import DATA, needs_data
+from tests.team.test_alpha import masi_by_definition
+from tierwise.importing.run import Options, import_files
 
 
 def exported(campaign):
@@ -98,3 +104,34 @@ def test_d0631_agrees_with_the_krippendorff_package_on_the_files_themselves(camp
     assert (row["annotator_a"], row["annotator_b"], row["n"]) == ("114", "115", len(items))
     assert row["alpha"] == pytest.approx(krippendorff.alpha(table, level_of_measurement="nominal"))
     assert len(cases(campaign)) == len({peer for peer, _ in items})
+
+
+@needs_data
+def test_nists_differing_copies_of_one_pyramid_are_not_two_builders(campaign):
+    files = (DATA / "duc2007-update").rglob("D0726-B*.p[ya][rn]")
+    import_files(campaign, from_paths(sorted(files)), Options(), no_progress)
+    assert campaign.topics.get().pyramids.count() == 2
+    assert exported(campaign) == []
+
+
+def words_of_scus(pyramid):
+    """Each word of the models, with the words of all the SCUs that it is in."""
+    words = [(model.pk, *span) for model in pyramid.model_summaries.all() for span in word_spans(model.text)]
+    scus = defaultdict(set)
+    for part in Part.objects.filter(contributor__scu__pyramid=pyramid).select_related("contributor"):
+        of_model = (word for word in words if word[0] == part.contributor.summary_id)
+        scus[part.contributor.scu_id] |= {word for word in of_model if word[1] < part.end and part.start < word[2]}
+    return {word: frozenset([word]).union(*(scu for scu in scus.values() if word in scu)) for word in words}
+
+
+@needs_data
+def test_nists_pyramid_and_a_drafted_one_agree_as_nltk_says(campaign, manager, client_of):
+    import_files(campaign, from_paths(list(DATA.rglob("D0716-C-CDEF.pyr"))), Options(), no_progress)
+    topic = campaign.topics.get()
+    drafted = new_pyramid(topic, manager)
+    for action in "draft", "finish":
+        ferry.act(drafted, manager, action)
+    data = [(one.pk, word, label) for one in topic.pyramids.all() for word, label in words_of_scus(one).items()]
+    [row] = exported(campaign)
+    assert (row["n"], row["alpha"]) == (len(data) / 2, pytest.approx(AnnotationTask(data, masi_by_definition).alpha()))
+    assert client_of(manager).get(reverse("agreement", args=[campaign.pk])).text.count("Began as a draft") == 1

@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from annotator.models import PeerAnnotation
+from annotator.tasks.handing_out import hand_out_trials
 from annotator.team.board import Progress, board_of
 from annotator.team.handing_out import hand_out_peers
 from annotator.team.queue import next_work, place_in_queue
@@ -79,3 +80,11 @@ def test_queries_do_not_grow_with_the_work(campaign, manager, annotator, three, 
     few = queries()
     ferry.make_pyramid(ferry.make_topic(campaign, "X2-A"), ferry.join(campaign, "ben", Role.ANNOTATOR))
     assert queries() == few
+
+
+def test_a_trial_comes_even_before_work_that_is_under_way(campaign, task, manager, annotator):
+    pyramid = ferry.make_pyramid(ferry.make_topic(campaign), manager)
+    begun, _ = hand_out_peers(campaign, pyramid.topic.summaries.all(), [annotator])
+    ferry.act(begun, annotator, "add_match", scu=1, parts=[])
+    first = hand_out_trials(task, [annotator])[0]
+    assert next_work(campaign, annotator) == next_work(campaign, annotator, after=begun) == first
