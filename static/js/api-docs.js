@@ -2,6 +2,8 @@
 
 const reference = /** @type {HTMLElement} */ (document.querySelector("#reference"));
 
+document.documentElement.classList.toggle("dark-mode", matchMedia("(prefers-color-scheme: dark)").matches);
+
 /** @type {any} */ (window).SwaggerUIBundle({
   domNode: reference,
   url: reference.dataset.schema,

@@ -44,6 +44,21 @@ def test_deleting_work_asks_first(api, annotation, path):
     assert not Summary.objects.exists()
 
 
+def test_a_summary_is_deleted_with_its_versions_and_scores_unless_work_stands_on_it(api, annotation):
+    def delete(system, query=""):
+        return api.delete(f"summaries/{api.results('summaries/', system=system)[0]['id']}/{query}")
+
+    for text in "A ferry.", "A ferry sank.":
+        api.post("summaries/", [peer(text)])
+    annotation.topic.scores.create(system="mine", metric="bleurt", value=0.5, is_imported=True)
+    assert delete("mine").status_code == 204
+    assert api.results("summaries/", system="mine") == api.results("scores/", system="mine") == []
+    assert "Delete the pyramid first" in delete("A", "?confirm=true").json()["detail"]
+    assert delete("secret-alpha").status_code == 409
+    assert delete("secret-alpha", "?confirm=true").status_code == 204
+    assert api.results("annotations/") == []
+
+
 def test_summaries_are_added_in_bulk_and_a_second_time_changes_nothing(api, topic):
     rows = [peer(" A ferry\0\r\nsank. "), peer("", topic="New")]
     assert api.post("summaries/", rows).json()["added"] == {"topics": 1, "summaries": 2}
@@ -130,6 +145,20 @@ def test_scores_can_be_filtered(api, annotation):
     assert values(metric=["pyramid-modified", "pyramid-original"], set="A") == [6 / 9, 0.6]
     assert values(metric="pyramid-modified", convention="floor") == [6 / 7]
     assert values(topic="Another") == []
+
+
+def test_a_misspelt_metric_is_refused_with_the_choices_and_one_without_scores_is_empty(api, annotation):
+    annotation.topic.scores.create(system="secret-alpha", metric="bleurt", value=0.5, is_imported=True)
+    refusal = api.get("scores/", metric="bluert")
+    assert (refusal.status_code, refusal.json()["detail"].endswith(", bleurt.")) == (400, True)
+    assert [len(api.results("scores/", metric=name)) for name in ("bleurt", "rouge-2-jk")] == [1, 0]
+
+
+def test_an_unknown_parameter_is_refused_and_not_ignored(api, topic):
+    assert "takes topic, system, kind, is_current, page" in api.get("summaries/", sytem="mine").json()["detail"]
+    assert "takes dry_run, cut" in api.post("summaries/?dryrun=true", [peer("A ferry.")]).json()["detail"]
+    assert "takes none" in api.post("imports/?dry_run=true", {}, format="multipart").json()["detail"]
+    assert api.results("summaries/", system="mine") == []
 
 
 def test_the_number_of_queries_does_not_grow(api, annotation, campaign, manager):

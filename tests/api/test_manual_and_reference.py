@@ -27,7 +27,7 @@ def test_the_manuals_script_uploads_outputs_and_reads_their_scores(live_server, 
 
 
 def test_the_reference_page_loads_nothing_from_elsewhere_and_can_send_a_request(page_of, live_server, manager):
-    page = page_of(manager)
+    page = page_of(manager, color_scheme="dark")
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     page.goto(reverse("api-docs"))
@@ -35,4 +35,5 @@ def test_the_reference_page_loads_nothing_from_elsewhere_and_can_send_a_request(
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text("Harbour news")
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
     assert all(url.startswith((live_server.url, "data:")) for url in requested)

@@ -40,6 +40,15 @@ def test_a_refused_edit_gives_the_workspaces_reason(api, pyramid):
     assert "frozen" in api.edit(f"pyramids/{pyramid.pk}/", "delete_scu", scu=1).json()["detail"]
 
 
+@pytest.mark.parametrize(("route", "pyramids_left"), [("annotations", 1), ("pyramids", 0)])
+def test_only_a_manager_deletes_work_and_is_asked_first(api, api_of, annotation, annotator, route, pyramids_left):
+    path = f"{route}/{api.results(f'{route}/')[0]['id']}/"
+    assert api_of(annotator).delete(f"{path}?confirm=true").status_code == 403
+    assert "peer annotations: 1" in api.delete(path).json()["detail"]
+    assert api.delete(f"{path}?confirm=true").status_code == 204
+    assert (len(api.results("pyramids/")), api.results("annotations/")) == (pyramids_left, [])
+
+
 def test_an_outsider_gets_404_everywhere(api_of, outsider, annotation):
     api = api_of(outsider)
     assert {api.get(path).status_code for path in [*READ, *OWN_WORK, "jobs/"]} == {404}

@@ -29,15 +29,16 @@ _BY_RULE = {
     Rule(ACCOUNTS, ACCOUNTS): "new-campaign change-password tokens api-campaigns-list",
     Rule(NOBODY, OWNER): "revoke-token",
     # The colleague may read the pyramid, since they annotate against it.
-    Rule(MEMBERS): "campaign guidelines api-scus-list api-pyramids-detail",
     # Lists hold only one's own work.
-    Rule(MEMBERS, MANAGERS): "api-campaigns-detail api-pyramids-list api-annotations-list",
+    Rule(MEMBERS, MANAGERS): "api-campaigns-detail api-pyramids-detail api-pyramids-list api-annotations-list",
+    Rule(MEMBERS): "campaign guidelines api-scus-list",
     Rule(WORKERS): "queue continue",
     Rule(READERS | OWNER): """
         pyramid pyramid-help pyramid-problems pyramid-topic pyramid-guidelines pyramid-history
         annotation annotation-help annotation-topic annotation-guidelines annotation-history
-        api-pyramids-history api-annotations-history api-annotations-detail
+        api-pyramids-history api-annotations-history
     """,
+    Rule(READERS | OWNER, MANAGERS): "api-annotations-detail",
     Rule(NOBODY, MANAGERS | OWNER): "pyramid-actions annotation-actions api-pyramids-edits api-annotations-edits",
     Rule(READERS | OWNER, MANAGERS | OWNER): "rating",
     Rule(READERS | OWNER, OWNER): "trial",
@@ -45,11 +46,11 @@ _BY_RULE = {
     Rule(READERS): """
         topic scores summary live-score ratings agreement estimates task-results summarizer-run exports export
         leaderboard compare all-pairs correlations aesop scatter stability missed topic-analysis wordings
-        system-misses api-summaries-detail api-scores-list api-metrics-list api-exports-detail
+        system-misses api-scores-list api-metrics-list api-exports-detail
     """,
     Rule(READERS, MANAGERS): """
         adjudicate api-topics-list api-topics-detail api-documents-list api-documents-detail
-        api-summaries-list
+        api-summaries-list api-summaries-detail
     """,
     Rule(MANAGERS): "board help-effect jobs job task-marking import-sample api-jobs-list api-jobs-detail",
     Rule(MANAGERS, MANAGERS): """

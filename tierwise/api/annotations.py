@@ -1,3 +1,4 @@
+from collections import Counter
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
@@ -16,7 +17,7 @@ from corpus.access import Right, campaign_for
 from corpus.errors import InputError
 from corpus.models import Summary
 from scoring.pyramids import score_of
-from tierwise.api.base import IdFilter, TopicField
+from tierwise.api.base import CONFIRM, IdFilter, TopicField
 from tierwise.api.work import WORK_FIELDS, SpanSerializer, WorkFilter, WorkView, commands
 
 HIDDEN = "Null while you are blind."
@@ -82,6 +83,7 @@ class AnnotationFilter(WorkFilter):
 @extend_schema_view(
     list=extend_schema(summary="List peer annotations", description="A blind annotator gets their own queue."),
     retrieve=extend_schema(summary="Get a peer annotation with its score"),
+    destroy=extend_schema(summary="Delete a peer annotation", parameters=[CONFIRM]),
     edits=extend_schema(summary="Edit a peer annotation", request=commands("Annotation", ANNOTATION)),
 )
 class Annotations(WorkView):
@@ -94,6 +96,9 @@ class Annotations(WorkView):
     def get_queryset(self) -> QuerySet[PeerAnnotation]:
         rows = visible(PeerAnnotation.objects.order_by("position", "pk"), self.campaign, self.user)
         return rows.select_related("topic", "summary", "pyramid").prefetch_related(Prefetch("matches", MATCHES))
+
+    def losses(self, work: PeerAnnotation) -> Counter[str]:
+        return Counter({"Peer annotations": 1})
 
     def filter_queryset(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         # Which rows such a filter keeps would give the systems away.

@@ -1,6 +1,7 @@
 """What the API's views share."""
 
 from collections import Counter
+from collections.abc import Collection, Mapping
 from typing import Any, ClassVar
 
 from django import forms
@@ -23,6 +24,7 @@ from corpus.readers import limits
 from tierwise.api.errors import Conflict, TooLarge
 
 CONFIRM = OpenApiParameter("confirm", bool, description="Delete it even though people have worked on it.")
+_WORK = ("Pyramids", "Peer annotations", "Ratings", "Timed trials")
 
 
 class View(GenericViewSet[Any]):
@@ -32,6 +34,8 @@ class View(GenericViewSet[Any]):
     lookup_value_converter = "int"
     http_method_names = ["get", "post", "patch", "delete", "head", "options"]
     metadata_class = None
+    # By action: the query parameters that it takes, apart from a list's filters and paging.
+    parameters: ClassVar[Mapping[str, Collection[str]]] = {"destroy": [CONFIRM.name]}
 
     @property
     def user(self) -> User:
@@ -43,6 +47,19 @@ class View(GenericViewSet[Any]):
         most = limits.UPLOAD_BYTES if has_files else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if int(request.headers.get("Content-Length") or 0) > most:
             raise TooLarge(f"This request can have {most // limits.MEGABYTE} MB. Send it in parts.")
+        if self.action == "list" or (self.action and request.method not in SAFE_METHODS):
+            self._refuse_unknown_parameters()
+
+    def _refuse_unknown_parameters(self) -> None:
+        """If they were ignored, a misspelt filter would give every row, and a misspelt `dry_run` would write."""
+        known = list(self.parameters.get(self.action, []))
+        if self.action == "list":
+            filterset = filters.DjangoFilterBackend().get_filterset_class(self, self.queryset)
+            known += [*(filterset.base_filters if filterset else []), "page", "page_size"]
+        if unknown := sorted(self.request.query_params.keys() - known):
+            raise ParseError(
+                f"There is no parameter {unknown[0]!r} here. The address takes {', '.join(known) or 'none'}."
+            )
 
     def handle_exception(self, error: Exception) -> Response:
         is_nested = isinstance(error, RecursionError) and self.request.method not in SAFE_METHODS
@@ -57,7 +74,7 @@ class View(GenericViewSet[Any]):
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
 
     def ask_first(self, contents: Counter[str]) -> None:
-        work = {name: contents[name] for name in ("Pyramids", "Peer annotations", "Ratings") if contents[name]}
+        work = {name: contents[name] for name in _WORK if contents[name]}
         if work and self.request.query_params.get("confirm") != "true":
             listed = ", ".join(f"{name.lower()}: {count}" for name, count in work.items())
             raise Conflict(f"This would delete people's work ({listed}). To go ahead, add ?confirm=true.")

@@ -1,3 +1,5 @@
+from collections import Counter
+
 from django.contrib.auth.models import User
 from django.db.models import Prefetch, Q, QuerySet
 from django_filters import rest_framework as filters
@@ -12,7 +14,7 @@ from annotator.models import SCU, Contributor, PeerAnnotation, Pyramid
 from annotator.start import new_pyramid
 from corpus.access import Right, campaign_for
 from corpus.models import Campaign, Summary
-from tierwise.api.base import CampaignView, IdFilter, TopicField
+from tierwise.api.base import CONFIRM, CampaignView, IdFilter, TopicField
 from tierwise.api.paging import SmallPages
 from tierwise.api.work import WORK_FIELDS, SpanSerializer, WorkFilter, WorkView, commands
 
@@ -86,6 +88,7 @@ class NewPyramidSerializer(PyramidSerializer):
 @extend_schema_view(
     list=extend_schema(summary="List pyramids"),
     retrieve=extend_schema(summary="Get a pyramid with its models and SCUs"),
+    destroy=extend_schema(summary="Delete a pyramid with its peer annotations", parameters=[CONFIRM]),
     edits=extend_schema(summary="Edit a pyramid", request=commands("Pyramid", PYRAMID)),
 )
 class Pyramids(WorkView):
@@ -98,6 +101,9 @@ class Pyramids(WorkView):
     def get_queryset(self) -> QuerySet[Pyramid]:
         pyramids = readable(self.campaign, self.user).select_related("topic").order_by("pk")
         return pyramids if self.action == "list" else pyramids.prefetch_related(Prefetch("scus", SCUS))
+
+    def losses(self, work: Pyramid) -> Counter[str]:
+        return Counter({"Pyramids": 1, "Peer annotations": work.annotations.count()})
 
     @extend_schema(summary="Start a pyramid", request=NewPyramidSerializer, responses={201: PyramidDetailSerializer})
     def create(self, request: Request, campaign: int) -> Response:

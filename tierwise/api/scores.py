@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -5,8 +6,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from corpus.errors import InputError
 from corpus.models import Campaign
 from scoring.table import in_order, metrics_of, score_rows
+from scoring.table.descriptions import JACKKNIFE, KNOWN
 from tierwise.api.base import CampaignView
 
 
@@ -33,11 +36,13 @@ class ScoreFilterSerializer(serializers.Serializer[Any]):
 class Scores(CampaignView):
     serializer_class = ScoreSerializer
     filter_backends = []
+    parameters = {"list": list(ScoreFilterSerializer().fields)}
 
     @extend_schema(summary="List scores", parameters=[ScoreFilterSerializer])
     def list(self, request: Request, campaign: int) -> Response:
         """One for each topic, system and metric. For a large campaign, the `scores` export is quicker than paging."""
         wanted = self.valid(ScoreFilterSerializer, request.query_params)
+        _check_metrics(self.campaign, wanted.get("metric", []))
         where = {field: wanted[name] for name, field in (("topic", "name"), ("set", "set")) if name in wanted}
         rows = score_rows(
             self.campaign,
@@ -47,6 +52,16 @@ class Scores(CampaignView):
             convention=wanted.get("convention"),
         )
         return self.paged(in_order(rows), ScoreSerializer)
+
+
+def _check_metrics(campaign: Campaign, names: Sequence[str]) -> None:
+    """One of our metrics that has no scores yet is no mistake: its list is empty."""
+    others = [name for name in names if name.removesuffix(JACKKNIFE) not in KNOWN]
+    present = metrics_of(campaign) if others else {}
+    if unknown := [name for name in others if name not in present]:
+        raise InputError(
+            f"There is no metric {unknown[0]!r}. The campaign has {', '.join(present) or 'no scores yet'}."
+        )
 
 
 class MetricSerializer(serializers.Serializer[Any]):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema, extend_schema_view
@@ -13,7 +14,8 @@ from rest_framework.response import Response
 from corpus.models import Document, Summary
 from corpus.readers import limits
 from corpus.readers.records import DocumentRecord, Record, SummaryRecord
-from tierwise.api.base import CampaignView, OfATopic, TextField
+from corpus.views.texts import summary_deletion
+from tierwise.api.base import CONFIRM, CampaignView, OfATopic, TextField
 from tierwise.api.paging import SmallPages
 from tierwise.importing.run import Options, import_records
 
@@ -55,7 +57,9 @@ class ReportSerializer(serializers.Serializer[Any]):
     over_limit_count = serializers.IntegerField(help_text="How many peers were over the word limit.")
 
 
-class Texts(mixins.ListModelMixin, mixins.RetrieveModelMixin, CampaignView):
+class Texts(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, CampaignView):
+    parameters = {**CampaignView.parameters, "create": list(ImportOptionsSerializer().fields)}
+
     def items(self) -> Iterable[tuple[str, dict[str, Any]]]:
         """Each item of the request, with its place for messages."""
         rows = self.valid(self.get_serializer_class(), self.request.data, many=True, max_length=MOST_ITEMS)
@@ -71,7 +75,7 @@ class Texts(mixins.ListModelMixin, mixins.RetrieveModelMixin, CampaignView):
     retrieve=extend_schema(summary="Get a document"),
     destroy=extend_schema(summary="Delete a document"),
 )
-class Documents(mixins.DestroyModelMixin, Texts):
+class Documents(Texts):
     queryset = Document.objects.none()
     serializer_class = DocumentSerializer
     pagination_class = SmallPages
@@ -100,6 +104,11 @@ class SummaryFilter(OfATopic):
 @extend_schema_view(
     list=extend_schema(summary="List summaries, replaced texts included"),
     retrieve=extend_schema(summary="Get a summary"),
+    destroy=extend_schema(
+        summary="Delete a summary",
+        description="All the system's texts for the topic go, with their scores. A model stays while a pyramid has it.",
+        parameters=[CONFIRM],
+    ),
 )
 class Summaries(Texts):
     queryset = Summary.objects.none()
@@ -121,3 +130,10 @@ class Summaries(Texts):
         A new text for a topic and system becomes the current one. Work on the old one stays, flagged as out of date.
         """
         return self.add(SummaryRecord(place, **row) for place, row in self.items())
+
+    @transaction.atomic
+    def perform_destroy(self, summary: Summary) -> None:
+        querysets, losses = summary_deletion(summary)
+        self.ask_first(losses)
+        for rows in querysets:
+            rows.delete()

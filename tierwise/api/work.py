@@ -1,6 +1,7 @@
 """What pyramids and peer annotations share: they are changed by the workspaces' own actions, and have a history."""
 
 import inspect
+from collections import Counter
 from functools import reduce
 from operator import or_
 from typing import Any, ClassVar, Literal
@@ -17,7 +18,7 @@ from rest_framework.response import Response
 from annotator.access import visible
 from annotator.edits import Command, Kind, perform
 from annotator.models import Change, MatchPart, State
-from corpus.access import Right
+from corpus.access import Right, campaign_for
 from tierwise.api.base import CampaignView, OfATopic
 from tierwise.api.paging import SmallPages
 
@@ -75,6 +76,17 @@ class WorkView(mixins.ListModelMixin, mixins.RetrieveModelMixin, CampaignView):
 
     def show(self, pk: int, status: int = 200) -> Response:
         return Response(self.get_serializer(self.get_queryset().get(pk=pk)).data, status)
+
+    def destroy(self, request: Request, campaign: int, id: int) -> Response:
+        """For managers. It cannot be undone, so it always needs `confirm`."""
+        campaign_for(self.user, campaign, Right.MANAGE)
+        work = get_object_or_404(visible(self.kind.rows, self.campaign, self.user), pk=id)
+        self.ask_first(self.losses(work))
+        work.delete()
+        return Response(status=204)
+
+    def losses(self, work: Any) -> Counter[str]:
+        raise NotImplementedError
 
     @action(["post"], detail=True)
     def edits(self, request: Request, campaign: int, id: int) -> Response:
