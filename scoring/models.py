@@ -6,6 +6,9 @@ from django.db import models, transaction
 
 from corpus.models import Topic
 
+# A score's `inputs` start with this many characters of its summary's digest.
+DIGEST_START = 16
+
 
 class ScoreRevision(models.Model):
     """One row that counts the writes to scores, so that a cache can check a million of them in one step."""
@@ -17,8 +20,8 @@ class ScoreRevision(models.Model):
 
 
 @contextmanager
-def counted() -> Iterator[None]:
-    """A transaction that writes scores."""
+def writing_scores() -> Iterator[None]:
+    """A transaction that counts as a revision."""
     with transaction.atomic():
         ScoreRevision.objects.get_or_create(pk=1)
         ScoreRevision.objects.update(number=models.F("number") + 1)
@@ -28,15 +31,15 @@ def counted() -> Iterator[None]:
 class Scores(models.QuerySet["Score"]):
     """Django sends no signal for these writes, so they are counted here."""
 
-    @counted()
+    @writing_scores()
     def bulk_create(self, *arguments: Any, **options: Any) -> list["Score"]:
         return super().bulk_create(*arguments, **options)
 
-    @counted()
+    @writing_scores()
     def update(self, **values: Any) -> int:
         return super().update(**values)
 
-    @counted()
+    @writing_scores()
     def delete(self) -> tuple[int, dict[str, int]]:
         return super().delete()
 
@@ -61,10 +64,10 @@ class Score(models.Model):
     def __str__(self) -> str:
         return f"{self.metric} of {self.system}"
 
-    @counted()
+    @writing_scores()
     def save(self, *arguments: Any, **options: Any) -> None:
         super().save(*arguments, **options)
 
-    @counted()
+    @writing_scores()
     def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
         return super().delete(*arguments, **options)

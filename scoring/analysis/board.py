@@ -9,11 +9,11 @@ import numpy as np
 
 from corpus.models import Campaign, Summary
 from corpus.ordering import natural_key
+from scoring.metrics.names import JACKKNIFE
 from scoring.models import Score
 from scoring.stats.intervals import mean_intervals
 from scoring.stats.resampling import Estimate, Floats, means
 from scoring.table import Description, describe, metrics_of, score_rows, writers
-from scoring.table.descriptions import JACKKNIFE
 
 ALL_SETS = "all"
 

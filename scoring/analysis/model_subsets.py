@@ -8,6 +8,7 @@ import numpy as np
 from corpus.models import Campaign, Summary
 from scoring.analysis.board import Board
 from scoring.evaluation.choices import settings_of
+from scoring.metrics.names import PYRAMID_METRICS
 from scoring.metrics.pyramid import Tiers
 from scoring.metrics.rouge.measures import measure_named
 from scoring.metrics.rouge.scores import Case, Scorer, ratio
@@ -16,7 +17,6 @@ from scoring.pyramids import Annotated, WeighedPyramid, finished_annotations, th
 from scoring.stats.resampling import Floats
 from scoring.stats.stability import ModelScorer
 
-PYRAMID_METRICS = {"pyramid-modified": "modified", "pyramid-original": "original", "pyramid-recall": "recall"}
 ROUGE_METRICS = ("rouge-1", "rouge-2", "rouge-3", "rouge-4", "rouge-s4", "rouge-su4")
 
 

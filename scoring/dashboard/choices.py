@@ -7,8 +7,8 @@ from django.http import QueryDict
 
 from corpus.models import Campaign
 from corpus.ordering import natural_key
+from scoring.metrics.names import JACKKNIFE
 from scoring.table import metrics_of
-from scoring.table.descriptions import JACKKNIFE
 
 
 class Choices(forms.Form):

@@ -10,9 +10,9 @@ from corpus.access import Right, requires
 from corpus.models import Campaign, Summary
 from scoring.dashboard.explanation import Explanation
 from scoring.evaluation.overlap import shared_words
+from scoring.metrics.names import JACKKNIFE
 from scoring.pyramids import WeighedPyramid, annotated, that_count, weigh
 from scoring.table import Description, ScoreRow, describe, metrics_of, score_rows
-from scoring.table.descriptions import JACKKNIFE
 
 
 @requires(Right.READ)

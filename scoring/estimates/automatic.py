@@ -16,20 +16,18 @@ from corpus.entry import digest
 from corpus.errors import InputError
 from corpus.jobs import Progress
 from corpus.models import Campaign, Summary
+from scoring.metrics.names import ESTIMATE
 from scoring.metrics.pyramid import CONVENTIONS
-from scoring.models import Score
+from scoring.models import DIGEST_START, Score
 from scoring.pyramids import WeighedPyramid, weigh
-from scoring.table.stored import DIGEST_START
-
-METRIC = "pyramid-auto"
 
 
 def store_automatic_scores(campaign: Campaign, progress: Progress) -> str:
     """Estimate every current peer, annotated or not, against its topic's main pyramid."""
     pyramids = usable_pyramids(campaign)
     if not pyramids:
-        raise InputError(f"{METRIC} needs a finished pyramid, and {campaign} has none. Finish or import one first.")
-    stored = Score.objects.filter(topic__campaign=campaign, metric=METRIC)
+        raise InputError(f"{ESTIMATE} needs a finished pyramid, and {campaign} has none. Finish or import one first.")
+    stored = Score.objects.filter(topic__campaign=campaign, metric=ESTIMATE)
     previous = {(score.topic_id, score.system): score for score in stored}
     peers = defaultdict(list)
     for peer in Summary.objects.filter(topic__in=list(pyramids), kind=Summary.Kind.PEER, is_current=True):
@@ -50,7 +48,7 @@ def store_automatic_scores(campaign: Campaign, progress: Progress) -> str:
         Score.objects.bulk_create(fresh, batch_size=1000)
     without = campaign.topics.count() - len(pyramids)
     note = f" Topics with no finished pyramid, and so no estimate: {without:,}." if without else ""
-    return f"{METRIC}: {len(fresh):,} estimated, {len(scores) - len(fresh):,} already up to date.{note}"
+    return f"{ESTIMATE}: {len(fresh):,} estimated, {len(scores) - len(fresh):,} already up to date.{note}"
 
 
 def job(campaign: Campaign, progress: Progress) -> dict[str, Any]:
@@ -78,7 +76,7 @@ def _estimator(pyramid: Pyramid) -> Estimator:
     models = models_of(pyramid)
     if not can_compare(units := units_of(pyramid, models)):
         raise InputError(
-            f"Topic {pyramid.topic}: the labels and contributors of pyramid {pyramid} are too long for {METRIC}, "
+            f"Topic {pyramid.topic}: the labels and contributors of pyramid {pyramid} are too long for {ESTIMATE}, "
             f"which takes about {MOST_WORDS:,} words. Split the topic, or make a smaller pyramid its main one."
         )
     return Estimator(units, list(models.values()))
@@ -97,7 +95,7 @@ def _estimates(pyramid: WeighedPyramid, peers: list[Summary], known: dict[tuple[
         yield Score(
             topic_id=peer.topic_id,
             system=peer.system,
-            metric=METRIC,
+            metric=ESTIMATE,
             value=min(value, CONVENTIONS[pyramid.convention].cap),
             signature=_signature(pyramid),
             inputs=inputs,

@@ -11,7 +11,8 @@ from annotator.team.handing_out import hand_out_peers, not_abandoned
 from corpus.entry import digest
 from corpus.models import Campaign, Summary
 from corpus.ordering import natural_key
-from scoring.estimates.automatic import METRIC, inputs_of, usable_pyramids
+from scoring.estimates.automatic import inputs_of, usable_pyramids
+from scoring.metrics.names import ESTIMATE
 from scoring.models import Score
 from scoring.stats.resampling import Floats
 from scoring.table import score_rows
@@ -37,7 +38,7 @@ class Sample:
     @cached_property
     def estimates(self) -> dict[tuple[int, str], float]:
         """Those that are up to date."""
-        stored = Score.objects.filter(topic__campaign=self.campaign, metric=METRIC)
+        stored = Score.objects.filter(topic__campaign=self.campaign, metric=ESTIMATE)
         inputs = {topic: inputs_of(pyramid) for topic, pyramid in self.pyramids.items()}
         return {
             (topic, system): value

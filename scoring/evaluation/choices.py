@@ -9,15 +9,13 @@ from django.db.models import QuerySet
 
 from corpus.errors import InputError
 from corpus.models import Campaign
-from scoring.estimates import automatic
 from scoring.metrics.catalog import METRICS
 from scoring.metrics.metric import Metric
+from scoring.metrics.names import ESTIMATE, JACKKNIFE, PYRAMID_METRICS
 from scoring.metrics.settings import Settings
 from scoring.models import Score
-from scoring.table.descriptions import JACKKNIFE
 
-ESTIMATE = automatic.METRIC
-MANUAL = [f"pyramid-{kind}{end}" for kind in ("modified", "original", "recall") for end in ("", JACKKNIFE)]
+MANUAL = [name + end for name in PYRAMID_METRICS for end in ("", JACKKNIFE)]
 # NIST's ROUGE measures, and the other metrics that need nothing installed.
 DEFAULTS = [name for name in METRICS if name not in ("rouge-s4", "rouge-be") and not name.endswith(("-p", "-f"))]
 COMPUTED = {**METRICS, **{name + JACKKNIFE: one for name, one in METRICS.items() if one.references == "models"}}

@@ -1,8 +1,9 @@
 from django import forms
 
 from corpus.errors import InputError
-from scoring.evaluation.choices import ESTIMATE, checked
+from scoring.evaluation.choices import checked
 from scoring.metrics.catalog import METRICS
+from scoring.metrics.names import ESTIMATE
 
 
 class EvaluationForm(forms.Form):

@@ -13,10 +13,9 @@ from corpus.models import Campaign, Document, Summary
 from scoring.evaluation.choices import COMPUTED, settings_of
 from scoring.metrics.jackknife import leaving_one_out
 from scoring.metrics.metric import Documents, Task
+from scoring.metrics.names import JACKKNIFE
 from scoring.metrics.settings import signature
-from scoring.models import Score
-from scoring.table.descriptions import JACKKNIFE
-from scoring.table.stored import DIGEST_START
+from scoring.models import DIGEST_START, Score
 
 _INPUTS_LENGTH = 64
 

@@ -12,13 +12,13 @@ from corpus import jobs
 from corpus.errors import InputError
 from corpus.models import Campaign, Job
 from scoring.estimates.automatic import store_automatic_scores, usable_pyramids
-from scoring.evaluation.choices import COMPUTED, DEFAULTS, ESTIMATE, MANUAL, checked, estimates_of, stored_metrics
+from scoring.evaluation.choices import COMPUTED, DEFAULTS, MANUAL, checked, estimates_of, stored_metrics
 from scoring.evaluation.computing import Result, results
 from scoring.evaluation.plan import Plan
 from scoring.evaluation.storing import store
 from scoring.metrics.jackknife import NEEDS_TWO_MODELS
+from scoring.metrics.names import ESTIMATE, JACKKNIFE
 from scoring.metrics.rouge.tokens import is_mostly_dropped
-from scoring.table.descriptions import JACKKNIFE
 
 _MOST_NAMED = 3
 

@@ -4,7 +4,7 @@ from django.db import connection
 
 from corpus.models import Campaign
 from scoring.evaluation.computing import Result
-from scoring.models import Score, counted
+from scoring.models import Score, writing_scores
 
 _IDS_IN_A_QUERY = 900
 # bulk_create takes several times as long, and other people's saves wait meanwhile.
@@ -16,7 +16,7 @@ _PUT = f"""
 """
 
 
-@counted()
+@writing_scores()
 def store(campaign: Campaign, found: list[Result], obsolete: list[int]) -> None:
     for start in range(0, len(obsolete), _IDS_IN_A_QUERY):
         Score.objects.filter(pk__in=obsolete[start : start + _IDS_IN_A_QUERY]).delete()

@@ -11,14 +11,14 @@ from annotator.models import Pyramid, State
 from corpus.access import Right, requires, user_of
 from corpus.models import Campaign
 from corpus.views.pages import posted
-from scoring.evaluation.choices import COMPUTED, ESTIMATE, OPTIONS, change_settings, estimates_of, stored_metrics
+from scoring.evaluation.choices import COMPUTED, OPTIONS, change_settings, estimates_of, stored_metrics
 from scoring.evaluation.forms import EvaluationForm
 from scoring.evaluation.plan import Plan
 from scoring.evaluation.running import start_evaluation
 from scoring.metrics.catalog import METRICS
+from scoring.metrics.names import ESTIMATE, JACKKNIFE
 from scoring.models import Score
 from scoring.table import describe
-from scoring.table.descriptions import JACKKNIFE
 
 _FIRST_CHOICE = ["rouge-1", "rouge-2", "rouge-su4", "polyu-freq"]
 _PARTS = {"-p": "precision", "-f": "F"}

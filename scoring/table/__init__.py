@@ -3,14 +3,14 @@
 from collections.abc import Collection
 
 from django.db.models import Case, When
-from django.utils.module_loading import import_string
 
 from corpus.entry import digest
 from corpus.models import Campaign, Summary
 from corpus.ordering import natural_key
 from corpus.tables import Table
+from scoring.table import manual, ratings, stored, trials
 from scoring.table.descriptions import describe, place
-from scoring.table.source import Description, ScoreRow, Source, Wanted
+from scoring.table.source import Description, ScoreRow, Wanted
 from scoring.table.tally import tally
 
 __all__ = [
@@ -25,17 +25,7 @@ __all__ = [
     "writers",
 ]
 
-# Dotted paths, since a source imports this package.
-SOURCES = [
-    "scoring.table.manual.SOURCE",
-    "scoring.table.ratings.SOURCE",
-    "scoring.judgements.source.SOURCE",
-    "scoring.table.stored.SOURCE",
-]
-
-
-def _sources() -> list[Source]:
-    return [import_string(path) for path in SOURCES]
+SOURCES = [manual.SOURCE, ratings.SOURCE, trials.SOURCE, stored.SOURCE]
 
 
 def score_rows(
@@ -49,7 +39,7 @@ def score_rows(
     """At most one row for a topic, system and metric, in no order. Where two sources have one, the earlier counts."""
     wanted = Wanted(campaign, convention or campaign.convention, metrics, topics, system)
     rows: list[ScoreRow] = []
-    for source in _sources():
+    for source in SOURCES:
         found = list(source.rows(wanted))
         shared = {row.metric for row in rows} & {row.metric for row in found}
         taken = {row[:4] for row in rows if row.metric in shared}
@@ -60,7 +50,7 @@ def score_rows(
 def metrics_of(campaign: Campaign) -> dict[str, Description]:
     """The campaign's metrics in the order to show them, pyramid scores first. It computes no score."""
     described: dict[str, Description] = {}
-    for source in _sources():
+    for source in SOURCES:
         described |= {name: about for name, about in source.metrics(campaign).items() if name not in described}
     return described
 
@@ -75,7 +65,7 @@ def fingerprint(campaign: Campaign) -> str:
     """Changes whenever a score, a summary or a topic's name, group or set may have. For the keys of caches."""
     current = Case(When(is_current=False, then=0), When(kind=Summary.Kind.MODEL, then=1), default=2)
     summaries = tally(Summary.objects.filter(topic__campaign=campaign), current)
-    tallies = summaries.union(*(query for source in _sources() for query in source.state(campaign)), all=True)
+    tallies = summaries.union(*(query for source in SOURCES for query in source.state(campaign)), all=True)
     topics = campaign.topics.values_list("pk", "name", "group", "set")
     settings = campaign.convention, sorted(campaign.metric_options.items())
     return digest(repr((campaign.pk, campaign.created, settings, list(topics), sorted(map(repr, tallies)))))

@@ -3,10 +3,8 @@
 from dataclasses import replace
 
 from scoring.metrics.catalog import METRICS
+from scoring.metrics.names import ESTIMATE, IMPORTED, JACKKNIFE
 from scoring.table.source import Description
-
-JACKKNIFE = "-jk"
-IMPORTED = "imported-"
 
 KNOWN = {
     "pyramid-modified": Description(
@@ -21,7 +19,7 @@ KNOWN = {
         caveat="often too high",
     ),
     "pyramid-recall": Description("Pyramid recall", "The share of the pyramid's total weight that the summary has."),
-    "pyramid-auto": Description(
+    ESTIMATE: Description(
         "Estimated pyramid", "An estimate of the modified score, made without an annotator.", is_estimate=True
     ),
     "responsiveness": Description("Responsiveness", "How well raters found that the summary answers the topic."),

@@ -7,18 +7,18 @@ from django.db.models import Case, F, QuerySet, When
 
 from annotator.models import PeerAnnotation, Pyramid, State
 from corpus.models import Campaign
+from scoring.metrics.names import JACKKNIFE, PYRAMID_METRICS
 from scoring.metrics.pyramid import JackknifeScore, PyramidScore
 from scoring.pyramids import Annotated, WeighedPyramid, annotated, that_count, weigh
-from scoring.table.descriptions import JACKKNIFE, describe
+from scoring.table.descriptions import describe
 from scoring.table.source import Description, ScoreRow, Source, Wanted
 from scoring.table.tally import tally
 
-PLAIN = {f"pyramid-{score}": score for score in ("modified", "original", "recall")}
-JACKKNIFED = {metric + JACKKNIFE: score for metric, score in PLAIN.items()}
+JACKKNIFED = {metric + JACKKNIFE: score for metric, score in PYRAMID_METRICS.items()}
 
 
 def rows(wanted: Wanted) -> Iterator[ScoreRow]:
-    plain = {metric: score for metric, score in PLAIN.items() if wanted.has(metric)}
+    plain = {metric: score for metric, score in PYRAMID_METRICS.items() if wanted.has(metric)}
     jackknifed = {metric: score for metric, score in JACKKNIFED.items() if wanted.has(metric)}
     if not plain and not jackknifed:
         return
@@ -64,7 +64,7 @@ def metrics(campaign: Campaign) -> dict[str, Description]:
     annotations = PeerAnnotation.objects.filter(topic__campaign=campaign, state=State.FINISHED)
     pyramids = Pyramid.objects.filter(topic__campaign=campaign).exclude(state=State.STARTED, frozen_as=None)
     has_two_models = pyramids.filter(scus__contributors__summary__gt=F("model_summaries"))
-    names = [*(PLAIN if annotations.exists() else ()), *(JACKKNIFED if has_two_models.exists() else ())]
+    names = [*(PYRAMID_METRICS if annotations.exists() else ()), *(JACKKNIFED if has_two_models.exists() else ())]
     return {name: describe(name) for name in names}
 
 

@@ -6,18 +6,14 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from corpus.models import Campaign, Summary
-from scoring.models import Score, ScoreRevision
+from scoring.models import DIGEST_START, Score, ScoreRevision
 from scoring.table.descriptions import describe, place
 from scoring.table.source import Description, ScoreRow, Source, Wanted
+from scoring.table.staleness import staleness
 from scoring.table.tally import tally
-
-# A score's `inputs` start with this many characters of its summary's digest.
-DIGEST_START = 16
 
 
 def rows(wanted: Wanted) -> Iterator[ScoreRow]:
-    from scoring.evaluation.staleness import staleness  # That package imports this module.
-
     is_stale = staleness(wanted)
     replaced = wanted.narrow(Summary.objects.filter(is_current=False)).values_list("topic_id", "system", "digest")
     old_texts = {(topic, system, digest[:DIGEST_START]) for topic, system, digest in replaced}

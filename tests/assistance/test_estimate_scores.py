@@ -5,7 +5,8 @@ from annotator.models import SCU, Pyramid, State
 from corpus.errors import InputError
 from corpus.jobs import no_progress
 from corpus.models import Summary
-from scoring.estimates.automatic import METRIC, store_automatic_scores
+from scoring.estimates.automatic import store_automatic_scores
+from scoring.metrics.names import ESTIMATE
 from scoring.models import Score
 from scoring.table import score_rows
 from tests import ferry
@@ -13,7 +14,7 @@ from tests import ferry
 
 def estimates(campaign):
     store_automatic_scores(campaign, no_progress)
-    return {row.system: row.value for row in score_rows(campaign, [METRIC])}
+    return {row.system: row.value for row in score_rows(campaign, [ESTIMATE])}
 
 
 def test_more_of_the_pyramid_gives_a_higher_estimate(campaign, pyramid):
@@ -35,7 +36,7 @@ def test_an_estimate_ignores_annotations_and_other_peers(campaign, pyramid, anno
 def test_estimates_never_become_manual_scores(campaign, pyramid):
     estimates(campaign)
     assert score_rows(campaign, ["pyramid-modified"]) == []
-    assert all("|estimate:" in row.signature for row in score_rows(campaign, [METRIC]))
+    assert all("|estimate:" in row.signature for row in score_rows(campaign, [ESTIMATE]))
 
 
 def test_only_what_changed_is_estimated_again(campaign, pyramid, manager):

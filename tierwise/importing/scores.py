@@ -9,25 +9,23 @@ from annotator.ratings.presets import SCALES
 from corpus.errors import InputError
 from corpus.readers.records import RatingRecord, ScoreRecord
 from scoring.metrics.catalog import METRICS
+from scoring.metrics.names import ESTIMATE, IMPORTED, JACKKNIFE, PYRAMID_METRICS
 from scoring.models import Score
 from tierwise.importing.plan import Plan
 from tierwise.importing.report import some
 from tierwise.importing.summaries import Key, Summaries
-
-IMPORTED_PREFIX = "imported-"
-_PYRAMID_METRICS = {"pyramid-modified", "pyramid-original", "pyramid-recall", "pyramid-auto"}
 
 
 def plan_scores(plan: Plan, summaries: Summaries, records: list[ScoreRecord]) -> None:
     if not records:
         return
     stored = {(row.topic_name, row.system, row.metric): row for row in plan.named(Score).filter(is_imported=True)}
-    ours = {*METRICS, *_PYRAMID_METRICS, *SCALES}
+    ours = {*METRICS, *PYRAMID_METRICS, ESTIMATE, *SCALES}
     ours |= set(plan.stored(RatingScale, "campaign").values_list("metric", flat=True))
     ours |= set(plan.stored(Score).filter(is_imported=False).values_list("metric", flat=True).distinct())
     seen: dict[tuple[str, str, str], ScoreRecord] = {}
     for record in records:
-        metric = IMPORTED_PREFIX + record.metric if record.metric.removesuffix("-jk") in ours else record.metric
+        metric = IMPORTED + record.metric if record.metric.removesuffix(JACKKNIFE) in ours else record.metric
         key = (record.topic, record.system, metric)
         if (first := seen.setdefault(key, record)) is not record:
             if first.metric == record.metric:

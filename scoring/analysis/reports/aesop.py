@@ -10,6 +10,7 @@ from scoring.analysis.exhibits import NO_NUMBER, Entry, Exhibit, Report, Sheet, 
 from scoring.analysis.exports import CORRELATION_COLUMNS
 from scoring.analysis.reports import correlating
 from scoring.evaluation.choices import COMPUTED
+from scoring.metrics.names import ESTIMATE
 from scoring.stats.correlation import Pair
 from scoring.stats.resampling import Estimate
 
@@ -85,7 +86,7 @@ def _candidates(board: Board, judgements: list[str]) -> list[str]:
     ]
     first = ("rouge-2", "rouge-su4", "polyu-sentence", "polyu-freq", "polyu-exp", "polyu-coverage")
     others.sort(key=lambda metric: (metric not in board.imported, metric not in first))
-    return [*others[:_MOST_BY_DEFAULT], "pyramid-auto"]
+    return [*others[:_MOST_BY_DEFAULT], ESTIMATE]
 
 
 def _pairs(board: Board, peers: str, judgements: list[str], metrics: list[str]) -> dict[Pair, Pair]:

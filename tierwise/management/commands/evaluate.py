@@ -2,9 +2,10 @@ from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
 from corpus import jobs
-from scoring.evaluation.choices import ESTIMATE, OPTIONS, change_settings, checked
+from scoring.evaluation.choices import OPTIONS, change_settings, checked
 from scoring.evaluation.running import evaluate
 from scoring.metrics.catalog import METRICS
+from scoring.metrics.names import ESTIMATE
 from scoring.metrics.rouge.tokens import TOKENIZERS
 from scoring.metrics.settings import SENTENCE_RULES
 from tierwise.management.base import DatabaseCommand, campaign_named

@@ -6,8 +6,8 @@ from functools import cache
 from corpus.models import Summary
 from scoring.evaluation.choices import COMPUTED
 from scoring.evaluation.plan import Plan
+from scoring.models import DIGEST_START
 from scoring.table.source import Wanted
-from scoring.table.stored import DIGEST_START
 
 
 def staleness(wanted: Wanted) -> Callable[[int, str, str], bool]:
