@@ -4,6 +4,7 @@ from django import forms
 
 from corpus.entry import clean_text
 from corpus.models import Campaign, Document, Summary, Topic
+from corpus.readers import limits
 
 SHORT_TEXT = forms.Textarea(attrs={"rows": 2})
 
@@ -75,15 +76,22 @@ class TopicForm(forms.ModelForm):
 
 
 class CorrectionForm(forms.Form):
-    text = PastedText(required=False, max_length=100_000)
+    text = PastedText(required=False, max_length=limits.SUMMARY_CHARACTERS)
+
+    def __init__(self, summary: Summary, data: Any) -> None:
+        super().__init__(data, initial={"text": summary.text})
+        self.kind = summary.kind
+
+    def clean_text(self) -> str:
+        return _checked_text(self.kind, self.cleaned_data["text"])
 
 
-class SummaryForm(CorrectionForm):
+class SummaryForm(forms.Form):
     kind = forms.ChoiceField(
         choices=[("model", "Model: a human reference"), ("peer", "Peer: a summary to score")], widget=forms.RadioSelect
     )
     system = forms.CharField(label="Writer or system", max_length=100, help_text="Use the same name in every topic.")
-    field_order = ["kind", "system", "text"]
+    text = PastedText(required=False, max_length=limits.SUMMARY_CHARACTERS)
 
     def __init__(self, topic: Topic, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -98,13 +106,17 @@ class SummaryForm(CorrectionForm):
         return system
 
     def clean_text(self) -> str:
-        if self.data.get("kind") == Summary.Kind.MODEL and not self.cleaned_data["text"]:
-            raise forms.ValidationError("A model cannot be empty.")
-        return self.cleaned_data["text"]
+        return _checked_text(self.data.get("kind"), self.cleaned_data["text"])
+
+
+def _checked_text(kind: str | None, text: str) -> str:
+    if kind == Summary.Kind.MODEL and not text:
+        raise forms.ValidationError("A model cannot be empty.")
+    return text
 
 
 class DocumentForm(forms.ModelForm):
-    text = PastedText(max_length=1_000_000)
+    text = PastedText(max_length=limits.DOCUMENT_CHARACTERS)
 
     class Meta:
         model = Document

@@ -36,7 +36,7 @@ def add_summary(request: HttpRequest, campaign: Campaign, topic: int) -> HttpRes
 @requires(Right.MANAGE)
 def correct_summary(request: HttpRequest, campaign: Campaign, summary: int) -> HttpResponse:
     row = get_object_or_404(Summary, topic__campaign=campaign, pk=summary)
-    form = CorrectionForm(posted(request), initial={"text": row.text})
+    form = CorrectionForm(row, posted(request))
     if form.is_valid():
         Summary.put(row.topic, row.system, form.cleaned_data["text"], row.kind)
         return redirect(row.topic)

@@ -35,6 +35,13 @@ def test_a_correction_leaves_work_on_the_old_text(campaign, topic, annotation, m
     assert "Out of date" in client.get(topic.get_absolute_url()).text
 
 
+def test_a_correction_cannot_empty_a_model(campaign, topic, manager, client_of):
+    model = topic.summaries.get(system="A")
+    response = client_of(manager).post(reverse("correct-summary", args=[campaign.pk, model.pk]), {"text": " "})
+    assert "A model cannot be empty" in response.text
+    assert topic.summaries.get(system="A") == model
+
+
 def test_outer_white_space_makes_no_new_text(topic):
     assert Summary.put(topic, "D", f"\n{ferry.MODELS['D']} ", "model") == topic.summaries.get(system="D")
 
