@@ -27,6 +27,7 @@ from scoring.analysis.reports import (
     wordings,
 )
 from scoring.evaluation.choices import COMPUTED
+from scoring.metrics.names import ESTIMATE
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def _body(request: HttpRequest, page: Page, asked: Asked) -> str:
             "report": report,
             "metrics": [(asked.board.about[metric], asked.board.signatures[metric]) for metric in report.metrics],
             "stale": [(asked.board.about[metric].title, asked.board.stale[metric]) for metric in stale],
-            "can_update": any(metric in COMPUTED for metric in stale),
+            "can_update": any(metric in COMPUTED or metric == ESTIMATE for metric in stale),
             **report.extras,
         }
     tabs = [(asked.url(name), title) for name, title in page.tabs]

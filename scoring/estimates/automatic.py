@@ -62,10 +62,15 @@ def usable_pyramids(campaign: Campaign) -> dict[int, WeighedPyramid]:
     return {each.row.topic_id: each for each in weighed if each.is_main and each.row.is_finished and each.has_scores}
 
 
+def basis_of(pyramid: WeighedPyramid) -> str:
+    """The pyramid's part of an estimate's inputs. Its revision changes with each edit."""
+    return digest(repr((pyramid.row.name, pyramid.row.revision, pyramid.weights, _signature(pyramid))))[DIGEST_START:]
+
+
 def inputs_of(pyramid: WeighedPyramid) -> Callable[[Summary], str]:
-    """For each peer, a digest that changes when its estimate may. A pyramid's revision changes with each edit."""
-    ours = digest(repr((pyramid.row.name, pyramid.row.revision, pyramid.weights, _signature(pyramid))))
-    return lambda peer: peer.digest[:DIGEST_START] + ours[DIGEST_START:]
+    """For each peer, a digest that changes when its estimate may."""
+    basis = basis_of(pyramid)
+    return lambda peer: peer.digest[:DIGEST_START] + basis
 
 
 def _signature(pyramid: WeighedPyramid) -> str:

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from corpus.models import Campaign, Summary
-from scoring.models import DIGEST_START, Score, ScoreRevision
+from corpus.models import Campaign
+from scoring.models import Score, ScoreRevision
 from scoring.table.descriptions import describe, place
 from scoring.table.source import Description, ScoreRow, Source, Wanted
 from scoring.table.staleness import staleness
@@ -15,8 +15,6 @@ from scoring.table.tally import tally
 
 def rows(wanted: Wanted) -> Iterator[ScoreRow]:
     is_stale = staleness(wanted)
-    replaced = wanted.narrow(Summary.objects.filter(is_current=False)).values_list("topic_id", "system", "digest")
-    old_texts = {(topic, system, digest[:DIGEST_START]) for topic, system, digest in replaced}
     topics = dict(wanted.campaign.topics.values_list("pk", "name"))
     scores = wanted.narrow(Score.objects.all())
     if wanted.metrics is not None:
@@ -26,7 +24,7 @@ def rows(wanted: Wanted) -> Iterator[ScoreRow]:
     found = scores.values_list("topic_id", "system", "metric", "value", "signature", "inputs")
     for topic, system, metric, value, signature, inputs in found.iterator(chunk_size=10_000):
         if topic in topics:
-            is_old = (topic, system, inputs[:DIGEST_START]) in old_texts or is_stale(topic, metric, inputs)
+            is_old = is_stale(topic, system, metric, inputs)
             names = topics[topic], once(system, system), once(metric, metric)
             yield ScoreRow(topic, *names, value, once(signature, signature), is_old)
 

@@ -69,3 +69,17 @@ def test_an_unfinished_pyramid_is_refused_with_the_reason(campaign, topic, manag
     ferry.make_pyramid(topic, manager, finish=False)
     with pytest.raises(InputError, match="needs a finished pyramid"):
         store_automatic_scores(campaign, no_progress)
+
+
+def test_estimates_are_out_of_date_from_a_change_of_the_pyramid_until_they_are_made_again(campaign, pyramid, manager):
+    def flags():
+        return {row.out_of_date for row in score_rows(campaign, [ESTIMATE])}
+
+    estimates(campaign)
+    assert flags() == {False}
+    ferry.act(pyramid, manager, "reopen")
+    ferry.act(pyramid, manager, "delete_scu", scu=2)
+    ferry.act(pyramid, manager, "finish")
+    assert flags() == {True}
+    estimates(campaign)
+    assert flags() == {False}

@@ -6,6 +6,8 @@ from django.core.management import call_command
 from corpus.errors import InputError
 from corpus.jobs import Cancelled, no_progress
 from corpus.models import Summary
+from scoring.evaluation.running import evaluate
+from scoring.table import score_rows
 from summarizers.models import Run
 from summarizers.runs import run_summarizer
 from tests import ferry
@@ -135,3 +137,12 @@ def test_a_cancelled_run_writes_nothing(campaign):
         run(campaign, progress=cancel_after_one)
     assert not Summary.objects.exists()
     assert not Run.objects.exists()
+
+
+def test_the_scores_of_a_replaced_summary_are_out_of_date(campaign, topic):
+    topic.documents.create(name="report", text="The ferry sank in a storm.")
+    run(campaign)
+    evaluate(campaign, no_progress, ["rouge-1", "js-divergence"])
+    run(campaign, words=3)
+    flagged = {(row.system, row.metric) for row in score_rows(campaign) if row.out_of_date}
+    assert flagged == {("lead", "rouge-1"), ("lead", "js-divergence")}
