@@ -1,7 +1,6 @@
 """The `systems` and `correlations` exports."""
 
 from collections.abc import Iterator
-from dataclasses import astuple
 from itertools import combinations, product
 
 from corpus.models import Campaign
@@ -10,6 +9,7 @@ from scoring.analysis.board import ALL_SETS, Board, load_board
 from scoring.analysis.cache import Results
 from scoring.stats.coefficients import COEFFICIENTS
 from scoring.stats.correlation import LEVELS, correlations
+from scoring.stats.resampling import Estimate
 
 SYSTEM_COLUMNS = ("system", "kind", "set", "metric", "mean", "low", "high", "topics")
 CORRELATION_COLUMNS = ("set", "peers", "level", "coefficient", "metric_a", "metric_b", "value", "low", "high", "n")
@@ -29,7 +29,8 @@ def _system_rows(board: Board, topic_set: str) -> Iterator[tuple[Cell, ...]]:
     for metric in board.scores:
         estimates = board.estimates(metric)
         for system in board.scored(metric):
-            yield system, "model" if system in board.writers else "peer", topic_set, metric, *astuple(estimates[system])
+            kind = "model" if system in board.writers else "peer"
+            yield system, kind, topic_set, metric, *_cells(estimates[system])
 
 
 def _correlation_rows(whole: Board) -> Iterator[tuple[Cell, ...]]:
@@ -41,7 +42,11 @@ def _correlation_rows(whole: Board) -> Iterator[tuple[Cell, ...]]:
             pairs = list(combinations(scores, 2))
             for level, coefficient in product(LEVELS, COEFFICIENTS):
                 found = correlations(scores, pairs, level, coefficient)
-                yield from ((topic_set, peers, level, coefficient, *pair, *astuple(found[pair])) for pair in pairs)
+                yield from ((topic_set, peers, level, coefficient, *pair, *_cells(found[pair])) for pair in pairs)
+
+
+def _cells(estimate: Estimate) -> tuple[Cell, ...]:
+    return estimate.value, estimate.low, estimate.high, estimate.n
 
 
 def _sets(board: Board) -> list[str]:

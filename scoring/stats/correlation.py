@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from scoring.stats.coefficients import Coefficient, correlate_rows, correlate_weighted
+from scoring.stats.coefficients import Coefficient, Pairs, correlate_rows, correlate_weighted
 from scoring.stats.intervals import MIN_TOPICS
 from scoring.stats.resampling import (
     RESAMPLES,
@@ -51,7 +51,7 @@ def correlations(
     for group in groups.values():
         metrics = sorted({metric for pair in group for metric in pair})
         stack = _common_part(np.stack([scores[metric] for metric in metrics]), level)
-        places = [(metrics.index(a), metrics.index(b)) for a, b in group]
+        places = np.transpose([(metrics.index(a), metrics.index(b)) for a, b in group])
         found.update(zip(group, _estimates(stack, places, level, coefficient, resamples, seed), strict=True))
     return found
 
@@ -64,21 +64,20 @@ def _common_part(stack: Floats, level: Level) -> Floats:
 
 
 def _estimates(
-    stack: Floats, places: list[tuple[int, int]], level: Level, coefficient: Coefficient, resamples: int, seed: int
+    stack: Floats, places: Pairs, level: Level, coefficient: Coefficient, resamples: int, seed: int
 ) -> list[Estimate]:
     _, systems, topics = stack.shape
     n = systems if level == "system" else int((~np.isnan(stack[0])).sum())
     if systems < MIN_SYSTEMS:
-        return [Estimate(None, None, None, n)] * len(places)
+        return [Estimate(None, None, None, n)] * places.shape[1]
     if systems < MIN_SYSTEMS_FOR_INTERVAL or topics < MIN_TOPICS:
         resamples = 0
     rng = np.random.default_rng(seed)
     # The first row takes everything once, and so gives the estimate itself.
     system_counts, topic_counts = (np.vstack([np.ones(k), draw_counts(rng, k, resamples)]) for k in (systems, topics))
     correlate = _over_systems if level == "system" else _over_summaries
-    first, second = np.transpose(places)
-    samples = correlate(stack, system_counts, topic_counts, coefficient)[:, first, second]
-    low, high = percentile_bounds(samples[1:]) if resamples else np.full((2, len(places)), np.nan)
+    samples = correlate(stack, system_counts, topic_counts, coefficient, places)
+    low, high = percentile_bounds(samples[1:]) if resamples else np.full((2, places.shape[1]), np.nan)
     return [_estimate(*numbers, n) for numbers in zip(samples[0], low, high, strict=True)]
 
 
@@ -90,25 +89,29 @@ def _estimate(value: float, low: float, high: float, n: int) -> Estimate:
     return Estimate(float(value), float(min(low, value)), float(max(high, value)), n)
 
 
-def _over_systems(stack: Floats, system_counts: Floats, topic_counts: Floats, coefficient: Coefficient) -> Floats:
+def _over_systems(
+    stack: Floats, system_counts: Floats, topic_counts: Floats, coefficient: Coefficient, places: Pairs
+) -> Floats:
     resamples, systems = system_counts.shape
     drawn = np.repeat(np.arange(resamples * systems), system_counts.ravel().astype(int)).reshape(resamples, systems)
     means = [without_rounding_noise(weighted_means(scores, topic_counts)).ravel()[drawn] for scores in stack]
-    return correlate_rows(np.stack(means, axis=1), coefficient)
+    return correlate_rows(np.stack(means, axis=1), coefficient, places)
 
 
-def _over_summaries(stack: Floats, system_counts: Floats, topic_counts: Floats, coefficient: Coefficient) -> Floats:
+def _over_summaries(
+    stack: Floats, system_counts: Floats, topic_counts: Floats, coefficient: Coefficient, places: Pairs
+) -> Floats:
     metrics, systems, topics = stack.shape
     by_topic = np.stack([without_rounding_noise(scores).T for scores in stack], axis=1)
-    total, weight = np.zeros((2, len(system_counts), metrics, metrics))
+    total, weight = np.zeros((2, places.shape[1], len(system_counts)))
     for rows in _blocks(len(system_counts), cells_each=systems**2):
         counts = system_counts[rows]
         for columns in _blocks(topics, cells_each=metrics * systems * max(len(counts), metrics * systems)):
-            within = correlate_weighted(by_topic[columns], counts, coefficient)
-            defined = ~np.isnan(within)
-            total[rows] += np.einsum("rt,rtab->rab", topic_counts[rows, columns], np.where(defined, within, 0))
-            weight[rows] += np.einsum("rt,rtab->rab", topic_counts[rows, columns], defined)
-    return divide(total, weight)
+            within = correlate_weighted(by_topic[columns], counts, coefficient, places)
+            drawn, defined = topic_counts[rows, columns].T, ~np.isnan(within)
+            total[:, rows] += np.einsum("tr,tpr->pr", drawn, np.where(defined, within, 0))
+            weight[:, rows] += np.einsum("tr,tpr->pr", drawn, defined)
+    return divide(total, weight).T
 
 
 def _blocks(items: int, cells_each: int) -> list[slice]:

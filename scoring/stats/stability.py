@@ -93,7 +93,8 @@ def _curve(
 
 def _agreement(first: Floats, second: Floats) -> Estimate:
     both = without_rounding_noise(np.stack([first, second], axis=1))
-    taus = correlate_rows(np.where(np.isnan(both).any(axis=1, keepdims=True), np.nan, both), "kendall")[:, 0, 1]
+    both = np.where(np.isnan(both).any(axis=1, keepdims=True), np.nan, both)
+    taus = correlate_rows(both, "kendall", np.array([[0], [1]]))[:, 0]
     taus = taus[~np.isnan(taus)]
     if not len(taus):
         return Estimate(None, None, None, 0)

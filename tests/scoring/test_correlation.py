@@ -10,6 +10,7 @@ from scoring.stats.correlation import LEVELS, correlations
 
 SCIPY = {"pearson": stats.pearsonr, "spearman": stats.spearmanr, "kendall": stats.kendalltau}
 PAIR = ("a", "b")
+PLACES = np.array([[0], [1]])
 
 
 def scipy_value(x, y, coefficient):
@@ -36,8 +37,8 @@ def test_counts_give_what_scipy_gives_on_the_resample_itself(coefficient, rows):
     values = np.array([x, y]) / 10
     drawn = np.repeat(values, counts, axis=1)
     expected = pytest.approx(scipy_value(*drawn, coefficient), nan_ok=True, abs=1e-9)
-    assert correlate_weighted(values[None], counts[None].astype(float), coefficient)[0, 0, 0, 1] == expected
-    assert correlate_rows(drawn[None], coefficient)[0, 0, 1] == expected
+    assert correlate_weighted(values[None], counts[None].astype(float), coefficient, PLACES).item() == expected
+    assert correlate_rows(drawn[None], coefficient, PLACES).item() == expected
 
 
 @pytest.mark.parametrize("coefficient", COEFFICIENTS)
