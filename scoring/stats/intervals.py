@@ -47,7 +47,7 @@ def difference_interval(values: Floats, baseline: Floats) -> Estimate:
     if fewest < MIN_TOPICS:
         return Estimate(number(centre), None, None, fewest)
     drawn = weighted_means(both, draw_counts(np.random.default_rng(SEED), both.shape[1], RESAMPLES))
-    low, high = stretched_bounds(drawn[:, 0] - drawn[:, 1], centre, fewest)
+    (low,), (high,) = stretched_bounds(drawn[:, :1] - drawn[:, 1:], centre, fewest)
     return Estimate(number(centre), number(low), number(high), fewest)
 
 
