@@ -4,12 +4,19 @@ from bs4.dammit import UnicodeDammit
 
 from corpus.entry import UNSTORABLE
 
+UTF_8 = "utf-8"
+
 
 def decode(data: bytes) -> str:
+    return text_and_encoding(data)[0]
+
+
+def text_and_encoding(data: bytes) -> tuple[str, str]:
     """By the byte order mark, or else in the first of these encodings that fits. Latin-1 always does."""
     if not data:  # The library would log an empty peer as a failure.
-        return ""
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+        return "", UTF_8
+    found = UnicodeDammit(data, user_encodings=[UTF_8, "windows-1252", "latin-1"])
+    return found.unicode_markup or "", found.original_encoding or UTF_8
 
 
 def clean(text: str) -> str:

@@ -7,6 +7,7 @@ from annotator.models import Match, PeerAnnotation, Pyramid, Rating
 from corpus.errors import InputError
 from corpus.models import Campaign, Summary
 from corpus.readers import limits
+from corpus.readers.sources import Source
 from scoring.table import fingerprint
 from tests import ferry
 from tests.files.examples import (
@@ -24,6 +25,7 @@ from tests.files.examples import (
     zipped,
 )
 from tierwise.exporting.ducview import ducview_files
+from tierwise.importing.run import import_files
 
 PAN_NAME = "X0001-A.M.100.A.1.pan"
 MIX = {
@@ -141,6 +143,35 @@ def test_annotated_text_is_current_and_a_text_seen_before_changes_nothing(campai
     import_into(campaign, {"X0001-A.M.100.A.1": "A correction."})
     assert Summary.objects.get(system="1", is_current=True).text == "A correction."
     assert rows_of(campaign, "pyramid", "weight", "out_of_date") == [(6, 1)]
+
+
+def test_new_text_warns_of_work_only_where_there_is_some(campaign):
+    import_into(campaign, {PAN_NAME: PAN, "X0001-A.M.100.A.2": "Not annotated."})
+    report = import_into(campaign, {f"X0001-A.M.100.A.{system}": "A correction." for system in "12B"})
+    assert ["an annotated one" in note.message for note in report.warnings] == [True, False, True]
+
+
+def test_order_of_the_paths_does_not_choose_between_two_annotated_texts(db):
+    other = PAN.replace("€5.</line>", "€5. More.</line>")
+    files = [Source(f"1.{PAN_NAME}", PAN.encode()), Source(f"2.{PAN_NAME}", other.encode())]
+    import_files(first := Campaign(name="First"), files)
+    import_files(second := Campaign(name="Second"), files[::-1])
+    assert rows_of(first, "summaries") == rows_of(second, "summaries")
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("topic,title\nt,Zürich".encode(), ""),
+        ("topic,title\nt,Zürich".encode("utf-8-sig"), ""),
+        ("topic,title\nt,Zürich".encode("cp1252"), "t.csv: read as windows-1252"),
+        ("not,known\nt,Zürich".encode("cp1252"), ""),
+        ("topic,scu,label\nt,1,It sank\nTotal,1,", "t.csv, row 3: this SCU has no label"),
+        ("topic,system,text,kind\nt,A,,model", "t.csv, row 2: this model is empty"),
+    ],
+)
+def test_what_may_have_been_misread_gets_a_warning(campaign, content, warning):
+    assert messages(import_into(campaign, {"in/t.csv": content}).warnings).removeprefix("in/").split(". ")[0] == warning
 
 
 def test_annotation_is_scored_against_the_pyramid_inside_it(campaign):

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from annotator.ducview.collection import Collection
 from annotator.ducview.reader import is_ducview
-from corpus.readers.decoding import decode
+from corpus.readers.decoding import UTF_8, text_and_encoding
 from corpus.readers.files import read_file
 from corpus.readers.records import Note, Record, SummaryRecord, UnknownKind
 from corpus.readers.sources import Source
@@ -26,6 +26,7 @@ class Batch:
     unknown_tables: list[UnknownColumns] = field(default_factory=list)
     # Files that the user named, and that turned out to hold nothing.
     refused: list[UnknownKind] = field(default_factory=list)
+    warnings: list[Note] = field(default_factory=list)
     _records: dict[type, list[Any]] = field(default_factory=lambda: defaultdict(list))
     _folders_of_elements: set[str] = field(default_factory=set)
 
@@ -44,10 +45,16 @@ class Batch:
         if is_archive(source):
             self.archives.append(source)
             return
-        text = "" if source.is_workbook else decode(source.data)
+        text, encoding = ("", UTF_8) if source.is_workbook else text_and_encoding(source.data)
         if source.suffix in (".pan", ".pyr") or is_ducview(text):
             self.ducview.add(source, text)
+        elif not self._read_records(source, text, maps):
             return
+        if encoding != UTF_8:
+            self.warnings.append(Note(source.name, f"read as {encoding}. If letters come out wrong, save it as UTF-8"))
+
+    def _read_records(self, source: Source, text: str, maps: Mapping[str, ColumnMap]) -> bool:
+        """False if the file is of no known kind."""
         found = list(read_file(source, text, maps))
         unknown = [each for each in found if isinstance(each, UnknownKind)]
         self.add(each for each in found if not isinstance(each, UnknownKind))
@@ -57,6 +64,7 @@ class Batch:
             self.refused += unknown
         if any(isinstance(each, BasicElements) for each in unknown):
             self._folders_of_elements.add(_folder(source.name))
+        return len(unknown) < len(found)
 
     def summaries(self) -> list[SummaryRecord]:
         """An empty file among files of basic elements is one of those, and no empty summary."""

@@ -130,6 +130,8 @@ class Pyramids:
                 for number, scu in sorted(scus.items()):
                     row_of_scu = SCU(pyramid=target.row, number=number, label=scu.label, stored_weight=scu.weight)
                     target.scus[number] = self.plan.add(row_of_scu, scu.place)
+                    if not scu.label:
+                        self.plan.warn(scu.place, "this SCU has no label")
             self._named_here[topic, name] = target
 
     def _stored_as(self, topic: str, name: str) -> Target | None:

@@ -41,7 +41,8 @@ def import_files(
 ) -> Report:
     """An unsaved campaign is saved along with its content. Raises InputError, and then nothing was written."""
     options = options or Options()
-    batch, waiting = Batch(), list(sources)[::-1]
+    # By name, so that the order in which files were given settles nothing. Each is let go once it is read.
+    batch, waiting = Batch(), sorted(sources, key=lambda source: source.name, reverse=True)
     files = len(waiting)
     steps = 2 * files  # Checking and saving take about as long as reading.
     while waiting:
@@ -82,6 +83,7 @@ def _import(campaign: Campaign, batch: Batch, options: Options, before_saving: C
 def _plan(campaign: Campaign, batch: Batch, options: Options) -> Plan:
     report = Report(dry_run=options.dry_run, cut=options.cut, unknown_tables=batch.unknown_tables)
     report.skipped += batch[records.Note]
+    report.warnings += batch.warnings
     plan = Plan(campaign, report)
     if options.word_limit:
         plan.settings["word_limit"] = options.word_limit

@@ -4,16 +4,20 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 
+from annotator.models import PeerAnnotation
 from corpus.entry import digest
 from corpus.errors import InputError
 from corpus.models import Summary
 from corpus.readers import limits
 from corpus.readers.records import SummaryRecord
 from corpus.text.words import count_words, cut_to_words
-from tierwise.importing.plan import BATCH_ROWS, Plan
+from tierwise.importing.plan import BATCH_ROWS, Plan, PyramidModel
 from tierwise.importing.topics import check_length
 
 Key = tuple[str, str]  # topic and system
+
+_REPLACES = "this text replaces an earlier one, which is kept"
+_REPLACES_WORK = "this text replaces an annotated one. That work stays and counts, and is flagged as out of date"
 
 
 class Summaries:
@@ -24,6 +28,8 @@ class Summaries:
         self.current: dict[Key, Summary] = {}
         self._versions: dict[Key, dict[str, Summary]] = defaultdict(dict)
         self._retired: list[int] = []
+        self._annotated = set(plan.stored(PeerAnnotation).values_list("summary", flat=True))
+        self._annotated |= set(plan.stored(PyramidModel, "pyramid__topic__campaign").values_list("summary", flat=True))
         for row in plan.named(Summary).defer("text"):
             self._versions[row.topic_name, row.system][row.digest] = row
             if row.is_current:
@@ -100,7 +106,9 @@ class Summaries:
             self.current[key] = row
             if previous:
                 self._retired.append(previous.pk)
-                self.plan.warn(record.place, "this text replaces an earlier one, whose work stays and is out of date")
+                self.plan.warn(record.place, _REPLACES_WORK if previous.pk in self._annotated else _REPLACES)
+            if not row.text:
+                self.plan.warn(record.place, f"this {row.kind} is empty")
 
     def _kind(self, key: Key, records: list[SummaryRecord]) -> str:
         places = {record.kind: record.place for record in records if record.kind}

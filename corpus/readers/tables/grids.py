@@ -168,7 +168,8 @@ def _json_values(name: str, text: str) -> Iterator[tuple[int, Any]]:
         try:
             value, at = _DECODER.raw_decode(text, at)
         except json.JSONDecodeError as error:
-            raise InputError(f"{name}, line {error.lineno}: the JSON is broken ({error.msg}). Mend it.") from None
+            cause = f"the JSON is broken at character {error.colno} ({error.msg})"
+            raise InputError(f"{name}, line {error.lineno}: {cause}. Mend it.") from None
         except (RecursionError, ValueError):
             raise InputError(f"{name}, line {line}: the JSON is nested too deeply, or a number is too long.") from None
         yield line, value
