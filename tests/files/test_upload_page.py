@@ -39,6 +39,19 @@ def test_preview_saves_nothing_until_it_is_confirmed(campaign, manager, client_o
     assert campaign.topics.get().peerannotations.count() == 1
 
 
+def test_preview_doubts_a_word_limit_that_the_names_contradict_and_it_can_be_removed(campaign, manager, client_of):
+    campaign.word_limit = 100
+    campaign.save()
+    client = client_of(manager)
+    preview = upload(client, campaign, {"D9901.M.250.A.3": "A ferry sank."})
+    assert "named for 250 words" in preview.text
+    url, cleared = preview.request["PATH_INFO"], {"import": "", "word_limit": ""}
+    assert "named for 250 words" not in finish(client, client.post(url, cleared)).text
+    finish(client, client.post(url, cleared))
+    campaign.refresh_from_db()
+    assert (campaign.word_limit, campaign.topics.count()) == (None, 1)
+
+
 def test_broken_file_is_named_in_the_preview(campaign, manager, client_of):
     preview = upload(client_of(manager), campaign, {"<b>.pan": PAN[:2000]})
     assert "&lt;b&gt;.pan: its XML is broken" in preview.text

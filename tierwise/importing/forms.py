@@ -16,7 +16,7 @@ _MOST_COLUMNS = 50
 
 class LimitForm(forms.Form):
     word_limit = forms.IntegerField(
-        required=False, min_value=1, max_value=limits.SUMMARY_CHARACTERS, label="The campaign’s word limit"
+        required=False, min_value=1, max_value=limits.SUMMARY_CHARACTERS, label="The campaign’s word limit, if any"
     )
     cut = forms.BooleanField(required=False, label="Cut longer peers to the limit")
 

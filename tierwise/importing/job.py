@@ -37,7 +37,7 @@ def import_for_page(
             "message": clean_text(str(error)),
             "failed": True,
             "dry_run": True,
-            "word_limit": options.get("word_limit"),
+            "word_limit": options.get("word_limit") or None,
         }
     url = reverse("import-report", args=[campaign.pk, upload])
     return result | {"tables": tables or result.get("unknown_tables", []), "url": url, "redirect": True}

@@ -30,6 +30,7 @@ class Options:
 
     dry_run: bool = False
     columns: Mapping[str, ColumnMap] = field(default_factory=dict)
+    # None leaves the campaign's limit as it is, and 0 removes it.
     word_limit: int | None = None
     cut: bool = False
     # The upload page lists a table of unknown columns for mapping, where the command line refuses it.
@@ -85,8 +86,8 @@ def _plan(campaign: Campaign, batch: Batch, options: Options) -> Plan:
     report.skipped += batch[records.Note]
     report.warnings += batch.warnings
     plan = Plan(campaign, report)
-    if options.word_limit:
-        plan.settings["word_limit"] = options.word_limit
+    if options.word_limit is not None:
+        plan.settings["word_limit"] = options.word_limit or None
     plan_topics(plan, batch[records.TopicRecord])
 
     ducview = list(map(without_blank_models, batch.ducview.pyramids(known_topics(plan)))) if batch.ducview else []

@@ -26,17 +26,17 @@ class Summaries:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.current: dict[Key, Summary] = {}
-        self._versions: dict[Key, dict[str, Summary]] = defaultdict(dict)
+        self._versions: dict[tuple[str, str, str], Summary] = {}  # by topic, system and digest
         self._retired: list[int] = []
         self._annotated = set(plan.stored(PeerAnnotation).values_list("summary", flat=True))
         self._annotated |= set(plan.stored(PyramidModel, "pyramid__topic__campaign").values_list("summary", flat=True))
         for row in plan.named(Summary).defer("text"):
-            self._versions[row.topic_name, row.system][row.digest] = row
+            self._versions[row.topic_name, row.system, row.digest] = row
             if row.is_current:
                 self.current[row.topic_name, row.system] = row
 
     def with_text(self, topic: str, system: str, text: str) -> Summary:
-        return self._versions[topic, system][digest(text)]
+        return self._versions[topic, system, digest(text)]
 
     def models(self) -> dict[str, list[Summary]]:
         found = defaultdict(list)
@@ -52,8 +52,8 @@ class Summaries:
         for side, records in enumerate((plain, annotated)):
             for record in records:
                 by_key[record.topic, record.system][side].append(record)
-        for key, (own_files, in_work) in by_key.items():
-            self._add_versions(key, own_files, in_work, cut)
+        for key in list(by_key):  # Each group makes room for its rows.
+            self._add_versions(key, *by_key.pop(key), cut)
         for start in range(0, len(self._retired), BATCH_ROWS):
             retired = Summary.objects.filter(pk__in=self._retired[start : start + BATCH_ROWS])
             self.plan.before_adding(partial(retired.update, is_current=False))
@@ -63,7 +63,11 @@ class Summaries:
         named = {record.word_limit for record in records if record.word_limit}
         if len(named) == 1 and not self.current and self.plan.campaign.word_limit is None:
             self.plan.settings.setdefault("word_limit", named.pop())
-        self.plan.report.word_limit = self.plan.settings.get("word_limit", self.plan.campaign.word_limit)
+        limit = self.plan.report.word_limit = self.plan.settings.get("word_limit", self.plan.campaign.word_limit)
+        if limit and (other := next((each for each in records if each.word_limit not in (None, limit)), None)):
+            self.plan.warn(
+                other.place, f"it is named for {other.word_limit} words, but the campaign's limit is {limit}"
+            )
 
     def _add_versions(self, key: Key, plain: list[SummaryRecord], annotated: list[SummaryRecord], cut: bool) -> None:
         _refuse_rival_rows(plain)
@@ -71,13 +75,13 @@ class Summaries:
         kind = self._kind(key, records)
         named = next((record for record in records if record.selector), records[0])
         texts = {record.text: record for record in reversed(records)}
-        new = [record for record in records if digest(record.text) not in self._versions[key]]
+        new = [record for record in records if (*key, digest(record.text)) not in self._versions]
         best = annotated[0] if annotated else (new or records)[0]
         if len(texts) > 1 and new:
             self.plan.warn(best.place, f"{key[1]} on {key[0]} comes with {len(texts)} texts; this one is current")
         current = self._within_limit(best, cut and not annotated) if kind == Summary.Kind.PEER else best
         for text, record in (texts | {current.text: current}).items():
-            if digest(text) in self._versions[key]:
+            if (*key, digest(text)) in self._versions:
                 self.plan.keep(Summary)
             else:
                 record = replace(record, kind=kind, selector=named.selector, word_limit=named.word_limit)
@@ -101,7 +105,7 @@ class Summaries:
             selector=record.selector or (previous.selector if previous else ""),
             named_limit=record.word_limit or (previous.named_limit if previous else None),
         )
-        self._versions[key][row.digest] = self.plan.add(row, record.place)
+        self._versions[*key, row.digest] = self.plan.add(row, record.place)
         if is_current:
             self.current[key] = row
             if previous:

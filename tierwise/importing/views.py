@@ -76,6 +76,7 @@ def report(request: HttpRequest, campaign: Campaign, upload: int) -> HttpRespons
         # Nothing is imported that the person has not seen a preview of.
         dry_run = "import" not in request.POST or columns != (previewed or {}) or "word_limit" in limit.changed_data
         options = {"dry_run": dry_run, "columns": columns, "tables": result["tables"], **limit.cleaned_data}
+        options["word_limit"] = options["word_limit"] or 0
         title = "Check the files" if dry_run else "Import the files"
         return redirect(jobs.start(campaign, user_of(request), title, _JOB, upload=upload, **options))
     counts = [
