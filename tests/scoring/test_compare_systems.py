@@ -26,6 +26,15 @@ def test_the_difference_and_its_tests(reader, campaign):
     assert "cannot tell" in reader.text("compare", a="best", b="close")
 
 
+@pytest.mark.parametrize(
+    ("query", "shown"), [({"a": "best"}, ["best", "close"]), ({"a": "worst", "b": "items"}, ["worst", "items"])]
+)
+def test_the_menus_show_the_two_systems_that_are_compared(reader, campaign, query, shown):
+    evaluate(campaign)
+    page = reader.page("compare", metric="human", **query)
+    assert page.xpath("//select[@name='a' or @name='b']/option[@selected]/@value") == shown
+
+
 def test_the_lower_score_wins_where_lower_is_better(reader, campaign):
     evaluate(campaign)
     page = reader.page("compare", metric="js-divergence", a="worst", b="best")

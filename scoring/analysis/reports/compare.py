@@ -42,8 +42,8 @@ def report(asked: Asked) -> Report:
         if system in ranked
     }
     a = asked.choices.one("a", "System", options, ranked[0])
-    del options[a]
-    b = asked.choices.one("b", "Against", options, next(system for system in ranked if system != a))
+    others = {system: name for system, name in options.items() if system != a}
+    b = asked.choices.one("b", "Against", others, next(system for system in ranked if system != a))
     first, second = board.rows(metric, [a, b])
     leads = board.direction(metric) * without_rounding_noise(first - second)
     duels = [Duel(*each) for each in zip(board.topics, first.tolist(), second.tolist(), leads.tolist(), strict=True)]
