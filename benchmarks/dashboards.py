@@ -3,13 +3,12 @@
 Times are the processor's, for a whole request through Django's middleware, on SQLite.
 """
 
-import os
-import tempfile
-import time
 from statistics import median
 
-import django
 import numpy as np
+from django.urls import reverse
+
+from benchmarks.page_timer import Timer, page_timer
 
 SYSTEMS, TOPICS, METRICS = 55, 88, 12
 PAGES = ("leaderboard", "compare", "all-pairs", "correlations", "aesop", "scatter", "stability")
@@ -34,38 +33,19 @@ def make_campaign() -> int:
     return campaign.pk
 
 
-def measure() -> None:
-    from django.contrib.auth.models import User
-    from django.test import Client
-    from django.urls import reverse
-
-    from tierwise.hosting.schema import migrate
-
-    migrate()
+def measure(seconds: Timer) -> None:
     campaign = make_campaign()
-    client = Client(headers={"host": "localhost"})
-    client.force_login(User.objects.create_superuser("owner"))
-
-    def milliseconds(url: str) -> float:
-        start = time.process_time()
-        if (status := client.get(url).status_code) != 200:
-            raise SystemExit(f"{url} answered {status}")
-        return 1000 * (time.process_time() - start)
-
     # The list of campaigns, which has one entry: the least that a logged-in page does.
-    bare = median(milliseconds(reverse("home") + "?all") for _ in range(REPEATS))
+    bare = 1000 * median(seconds(reverse("home") + "?all") for _ in range(REPEATS))
     print(f"A bare page takes {bare:.1f} ms. The first dashboard also loads the scores and the libraries.")
     print("page          first time  shown before  ratio")
     for page in PAGES:
         url = reverse(page, args=[campaign])
-        first = milliseconds(url)
-        again = median(milliseconds(url) for _ in range(REPEATS))
+        first = 1000 * seconds(url)
+        again = 1000 * median(seconds(url) for _ in range(REPEATS))
         print(f"{page:13} {first:7.0f} ms {again:10.1f} ms {again / bare:5.1f}×")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.pop("DATABASE_URL", None)
-        os.environ |= {"TIERWISE_HOME": home, "DJANGO_SETTINGS_MODULE": "tierwise.settings"}
-        django.setup()
-        measure()
+    with page_timer() as timer:
+        measure(timer)

@@ -4,23 +4,20 @@ Every peer is annotated: 55 systems, pyramids of 30 SCUs over 4 models, and 5 ma
 for a whole request on SQLite.
 """
 
-import os
 import random
 import resource
-import tempfile
-import time
 from statistics import fmean
 
-import django
+from django.db import transaction
+from django.urls import reverse
+
+from benchmarks.page_timer import Timer, page_timer
 
 SYSTEMS, TOPICS, SCUS, MATCHES = 55, 88, 30, 5
 
 
 def make_campaign(topics: int) -> dict[str, str]:
     """Returns the addresses to time."""
-    from django.db import transaction
-    from django.urls import reverse
-
     from annotator.models import SCU, Contributor, Match, PeerAnnotation, State
     from corpus.models import Campaign, Summary
 
@@ -57,22 +54,7 @@ def make_campaign(topics: int) -> dict[str, str]:
     }
 
 
-def measure() -> None:
-    from django.contrib.auth.models import User
-    from django.test import Client
-
-    from tierwise.hosting.schema import migrate
-
-    migrate()
-    client = Client(headers={"host": "localhost"})
-    client.force_login(User.objects.create_superuser("owner"))
-
-    def seconds(url: str) -> float:
-        start = time.process_time()
-        if (status := client.get(url).status_code) != 200:
-            raise SystemExit(f"{url} answered {status}")
-        return time.process_time() - start
-
+def measure(seconds: Timer) -> None:
     small, large = make_campaign(TOPICS), make_campaign(10 * TOPICS)
     print(f"{'peers':18} {SYSTEMS * TOPICS:9,} {10 * SYSTEMS * TOPICS:9,}  ratio")
     for page, url in small.items():
@@ -84,8 +66,5 @@ def measure() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.pop("DATABASE_URL", None)
-        os.environ |= {"TIERWISE_HOME": home, "DJANGO_SETTINGS_MODULE": "tierwise.settings"}
-        django.setup()
-        measure()
+    with page_timer() as timer:
+        measure(timer)
