@@ -1,6 +1,6 @@
 """Manual pyramid scores. They are worked out whenever they are read, in a fixed number of queries."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -141,6 +141,12 @@ def that_count(annotations: Iterable[Annotated]) -> dict[tuple[int, str], list[A
     return {peer: rivals if len(rivals) == 1 else _choose(rivals) for peer, rivals in by_peer.items()}
 
 
+def shares(annotations: Sequence[Annotated]) -> dict[int, float]:
+    """For each SCU that was found in one peer, the share of its annotators who found it."""
+    votes = Counter(number for one in annotations for number in set(one.matches))
+    return {number: count / len(annotations) for number, count in votes.items()}
+
+
 def _choose(rivals: list[Annotated]) -> list[Annotated]:
     """The latest text, then an adjudication, then one annotation a person: on the main pyramid if there is one."""
     _, latest = max((one.is_current, one.summary_id) for one in rivals)
@@ -162,4 +168,4 @@ def pyramid_table(campaign: Campaign, convention: str | None = None) -> Table:
         scores = one.score.row(pyramid.topic.name, one.system, pyramid.name, one.annotator, one.pyramid.tiers.signature)
         return (*scores, *map(int, flags))
 
-    return Table((*COLUMNS, "counts", "adjudication", "out_of_date", "needs_review"), map(row, annotations))
+    return Table((*COLUMNS, "counted", "adjudication", "out_of_date", "needs_review"), map(row, annotations))

@@ -1,13 +1,13 @@
 """Which SCUs of a topic's main pyramid each system has, and in which words."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from annotator.models import SCU, MatchPart, PeerAnnotation, Pyramid, State
 from corpus.models import Campaign
-from scoring.pyramids import Annotated, WeighedPyramid, annotated, that_count, weigh
+from scoring.pyramids import Annotated, WeighedPyramid, annotated, shares, that_count, weigh
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,7 @@ class Peer:
         return sum(one.score.modified for one in self.annotations) / len(self.annotations)
 
     def shares(self) -> dict[int, float]:
-        """For each SCU that was found, the share of the annotators who found it."""
-        votes = Counter(number for one in self.annotations for number in set(one.matches))
-        return {number: count / len(self.annotations) for number, count in votes.items()}
+        return shares(self.annotations)
 
     def spans(self, units: Sequence[Unit]) -> list[tuple[int, int, str]]:
         """Start, end and label of each stretch of the text that expresses one of the SCUs."""

@@ -9,14 +9,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotator.assistance.loading import models_of, units_of
-from annotator.matching.expected import Estimator
 from annotator.models import SCU, PeerAnnotation, Pyramid, State
 from corpus.access import Right, requires
 from corpus.models import Campaign, Summary
 from corpus.ordering import natural_key
+from scoring.dashboard.chances import estimated_chances
 from scoring.dashboard.explanation import colour_step, is_heavy
-from scoring.pyramids import Annotated, WeighedPyramid, annotated, that_count, weigh
+from scoring.pyramids import Annotated, annotated, shares, that_count, weigh
 
 # An estimate reads its whole pyramid, so a page's work is bounded by this.
 TOPICS_A_PAGE = 10
@@ -35,7 +34,7 @@ class PeerMisses(NamedTuple):
     is_estimate: bool
     heavy: int
     others: int
-    misses: list[Miss]
+    misses: list[Miss] | None  # None if the pyramid is too large for an estimate.
 
 
 class SystemForm(forms.Form):
@@ -62,7 +61,7 @@ def system_misses(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 def misses_of(peers: Sequence[Summary], convention: str) -> Iterator[PeerMisses]:
     topics = [peer.topic_id for peer in peers]
     pyramids = weigh(Pyramid.objects.filter(topic__in=topics), convention)
-    main = {one.row.topic_id: one for one in pyramids.values() if one.is_main}
+    main = {one.row.topic_id: one for one in pyramids.values() if one.is_main and one.has_scores}
     scus = SCU.objects.filter(pyramid__in=list(pyramids)).values_list("pyramid_id", "number", "label")
     labels = {(pyramid, number): label for pyramid, number, label in scus}
     finished = PeerAnnotation.objects.filter(topic__in=topics, state=State.FINISHED, summary__is_current=True)
@@ -72,13 +71,21 @@ def misses_of(peers: Sequence[Summary], convention: str) -> Iterator[PeerMisses]
         for one in annotations:
             by_pyramid[one.pyramid.row.pk][one.system].append(one)
 
+    against, unannotated = {}, {}
     for peer in peers:
-        own = counted.get((peer.topic_id, peer.system))
-        pyramid = own[-1].pyramid if own else main.get(peer.topic_id)
-        if not (pyramid and pyramid.has_scores):
+        if own := counted.get((peer.topic_id, peer.system)):
+            against[peer] = own[-1].pyramid
+        elif peer.topic_id in main:
+            against[peer] = unannotated[peer] = main[peer.topic_id]
+    estimates = estimated_chances(unannotated)
+
+    for peer, pyramid in against.items():
+        others = {system: shares(found) for system, found in by_pyramid[pyramid.row.pk].items()}
+        is_estimate = peer in unannotated
+        chances = estimates.get(peer) if is_estimate else others.pop(peer.system)
+        if chances is None:
+            yield PeerMisses(peer, False, 0, len(others), None)
             continue
-        others = {system: _shares(found) for system, found in by_pyramid[pyramid.row.pk].items()}
-        chances = others.pop(peer.system) if own else _estimate(pyramid, peer)
         top = max(pyramid.weights.values())
         heavy = {number: weight for number, weight in pyramid.weights.items() if is_heavy(weight, top)}
         misses = [
@@ -87,26 +94,14 @@ def misses_of(peers: Sequence[Summary], convention: str) -> Iterator[PeerMisses]
                 weight,
                 colour_step(weight, top),
                 chances.get(number, 0),
-                sum(_has(shares, number) for shares in others.values()),
+                sum(_has(theirs, number) for theirs in others.values()),
             )
             for number, weight in heavy.items()
             if not _has(chances, number)
         ]
         misses.sort(key=lambda miss: (-miss.weight, -miss.others_with_it))
-        yield PeerMisses(peer, not own, len(heavy), len(others), misses)
+        yield PeerMisses(peer, is_estimate, len(heavy), len(others), misses)
 
 
 def _has(chances: dict[int, float], scu: int) -> bool:
     return chances.get(scu, 0) > 0.5
-
-
-def _shares(annotations: Sequence[Annotated]) -> dict[int, float]:
-    found = [set(one.matches) for one in annotations]
-    return {scu: sum(scu in matches for matches in found) / len(found) for scu in set().union(*found)}
-
-
-def _estimate(pyramid: WeighedPyramid, peer: Summary) -> dict[int, float]:
-    models = models_of(pyramid.row)
-    units = units_of(pyramid.row, models)
-    chances = Estimator(units, list(models.values())).presence(peer.text).tolist()
-    return {unit.number: chance for unit, chance in zip(units, chances, strict=True)}

@@ -58,7 +58,7 @@ def test_an_adjudication_replaces_the_mean_and_the_export_keeps_all(campaign, an
     verdict = ferry.make_annotation(annotation.pyramid, manager, matches=ONLY_THE_TOP)
     PeerAnnotation.objects.filter(pk=verdict.pk).update(is_adjudication=True)
     assert row(campaign).value == 4 / 9
-    assert [(r["annotator"], r["counts"]) for r in records(pyramid_table(campaign))] == [("anna", 0), ("maria", 1)]
+    assert [(r["annotator"], r["counted"]) for r in records(pyramid_table(campaign))] == [("anna", 0), ("maria", 1)]
 
 
 def test_work_on_an_old_text_counts_with_a_flag_until_the_new_one_is_annotated(campaign, annotation, manager):

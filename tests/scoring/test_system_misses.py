@@ -1,8 +1,16 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from lxml import html
 
+from annotator.assistance.loading import models_of, units_of
+from annotator.matching.expected import Estimator
+from annotator.matching.features import MOST_WORDS
+from annotator.models import Part
 from corpus.models import Summary
+from scoring.dashboard.chances import estimated_chances
+from scoring.pyramids import weigh
 from tests import ferry
 
 
@@ -32,6 +40,33 @@ def test_a_peer_that_nobody_annotated_gets_an_estimate_marked_as_one(page, pyram
     [miss] = misses(found)
     assert miss.startswith("4 The ferry sank Chance that this one has it:")
     assert badges(found) == ["Estimate"]
+
+
+def test_the_chances_are_those_behind_the_estimated_score(topic, pyramid):
+    Part.objects.filter(text="Nobody died").delete()
+    pyramid.scus.get(number=2).contributors.filter(parts=None).update(lost_text="Nobody died")
+    pyramid.scus.create(number=6, label="The captain left", stored_weight=2)
+    peer, models = topic.summaries.get(system="secret-beta"), models_of(pyramid)
+    expected = Estimator(units_of(pyramid, models), list(models.values())).presence(peer.text)
+    found = estimated_chances({peer: weigh(topic.pyramids.all(), "nist")[pyramid.pk]})
+    assert found == {peer: pytest.approx(dict(enumerate(expected, 1)))}
+
+
+def test_more_estimated_topics_take_no_more_queries(page, campaign, pyramid, manager):
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            estimates = len(badges(page(system="secret-beta")))
+        return estimates, sum("annotator_" in query["sql"] or "corpus_summary" in query["sql"] for query in made)
+
+    _, for_one = queries()
+    ferry.make_pyramid(ferry.make_topic(campaign, "X0002-A"), manager)
+    assert queries() == (2, for_one)
+
+
+def test_a_pyramid_that_is_too_large_for_an_estimate_says_so(page, pyramid):
+    pyramid.scus.filter(number=1).update(label="word " * MOST_WORDS)
+    [notice] = misses(page(system="secret-beta"))
+    assert notice.startswith("This pyramid is too large for an estimate.")
 
 
 def test_an_scu_that_only_one_of_two_annotators_found_is_listed_as_disputed(page, pyramid, annotation, manager):
