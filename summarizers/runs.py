@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from corpus import jobs
@@ -42,7 +43,7 @@ def run_summarizer(
     progress(len(topics), len(topics), "Saving")
     run, kept = _save(campaign, system, settings, extracts)
     written = sum(bool(extract.lines) for extract in extracts.values()) - len(kept)
-    message = f"Summarized {written} topic{'s' * (written != 1)} as {system}."
+    message = f"Summarized {written} topic{pluralize(written)} as {system}."
     if kept:
         message += f" Kept as they were, since people have worked on them: {', '.join(kept)}."
     if run.skipped:

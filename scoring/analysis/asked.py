@@ -33,7 +33,7 @@ class Asked:
     @cached_property
     def topic_set(self) -> str:
         sets = {name: f"Set {name}" for name in self.board.sets if self.board.in_set(name).scores}
-        return self.choices.one("set", "Topics", {ALL_SETS: "All sets", **sets}) if len(sets) > 1 else ALL_SETS
+        return self.choices.one("set", "Set", {ALL_SETS: "All sets", **sets}) if len(sets) > 1 else ALL_SETS
 
     @property
     def scope(self) -> str:

@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 
 from django.http import Http404, HttpResponse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from corpus.models import Campaign
 from corpus.tables import csv_download
 from scoring.analysis.exhibits import Exhibit
 from scoring.analysis.plots.canvas import as_pdf, as_svg
+from scoring.downloads import attachment
 
 
 def download(
@@ -20,20 +19,18 @@ def download(
     exhibit = next((exhibit for exhibit in exhibits if exhibit.name == name), None)
     if not exhibit:
         raise Http404
-    content, content_type = _file(exhibit, kind, signatures)
-    disposition = content_disposition_header(True, f"{slugify(campaign.name) or 'campaign'}-{file}")
-    return HttpResponse(content, content_type=content_type, headers={"Content-Disposition": disposition})
+    return attachment(campaign, name, kind, _content(exhibit, kind, signatures))
 
 
-def _file(exhibit: Exhibit, kind: str, signatures: Iterable[str]) -> tuple[bytes | str, str]:
+def _content(exhibit: Exhibit, kind: str, signatures: Iterable[str]) -> bytes | str:
     match kind:
         case "csv":
-            return csv_download(exhibit.data), "text/csv; charset=utf-8"
+            return csv_download(exhibit.data)
         case "tex":
             comments = "".join(f"% {' '.join(signature.split())}\n" for signature in signatures)
-            return exhibit.latex() + comments, "application/x-tex; charset=utf-8"
+            return exhibit.latex() + comments
         case "svg" if exhibit.plot:
-            return as_svg(exhibit.plot), "image/svg+xml"
+            return as_svg(exhibit.plot)
         case "pdf" if exhibit.plot:
-            return as_pdf(exhibit.plot), "application/pdf"
+            return as_pdf(exhibit.plot)
     raise Http404

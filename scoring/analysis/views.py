@@ -40,7 +40,7 @@ class Page:
 
 
 _PAIRS = (("compare", "Two systems"), ("all-pairs", "All pairs"))
-_METRICS = (("correlations", "Matrix"), ("aesop", "Against people’s judgements"), ("scatter", "Two metrics"))
+_METRICS = (("correlations", "Matrix"), ("aesop", "Against people"), ("scatter", "Two metrics"))
 PAGES = {
     "leaderboard": Page("Leaderboard", "Which system is best, and how sure is that?", leaderboard.report),
     "compare": Page("Two systems", "Is one really better, and why?", compare.report, _PAIRS, "analysis/compare.html"),

@@ -9,7 +9,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.text import slugify
 
 from corpus.access import Right, requires
 from corpus.models import Campaign, Summary
@@ -17,6 +16,7 @@ from corpus.ordering import natural_key
 from corpus.tables import csv_download
 from scoring.dashboard.choices import Choices
 from scoring.dashboard.grid import Column, Grid
+from scoring.downloads import attachment
 from scoring.latex import to_latex
 from scoring.table import ScoreRow, score_rows, writers
 
@@ -73,14 +73,9 @@ def scores(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 def download(campaign: Campaign, grid: Grid, file_format: str) -> HttpResponse:
     if file_format == "csv":
-        content, kind = csv_download(grid.table()), "text/csv"
-    else:
-        caption = f"Scores in {campaign}." + " Brackets give a mean's own number of topics." * grid.has_means
-        content, kind = to_latex(grid.printed(), caption, "scores").encode(), "application/x-tex"
-    name = f"{slugify(campaign.name) or 'campaign'}-dashboard.{file_format}"
-    return HttpResponse(
-        content, f"{kind}; charset=utf-8", headers={"Content-Disposition": f'attachment; filename="{name}"'}
-    )
+        return attachment(campaign, "dashboard", "csv", csv_download(grid.table()))
+    caption = f"Scores in {campaign}." + " Brackets give a mean's own number of topics." * grid.has_means
+    return attachment(campaign, "dashboard", "tex", to_latex(grid.printed(), caption, "scores"))
 
 
 def arrange(choices: Choices, rows: list[ScoreRow], shown_topics: Collection[str]) -> Grid:
@@ -138,7 +133,7 @@ def footnotes(choices: Choices, grid: Grid, rows: list[ScoreRow]) -> dict[str, A
         signatures[metric].add(signature)
     first_counts = {line.cells[0].count for line in grid.lines if line.cells[0] and not line.is_writer}
     return {
-        "legend": [(choices.all_metrics[name], sorted(found - {""})) for name, found in signatures.items() if found],
+        "metrics": [(choices.all_metrics[name], sorted(found - {""})) for name, found in signatures.items() if found],
         "out_of_date": any(cell.out_of_date for cell in grid.cells()),
         "needs_review": any(cell.needs_review for cell in grid.cells()),
         "uneven": len(first_counts) > 1,

@@ -10,7 +10,7 @@ def test_choices_change_the_url_and_the_download_follows_them(page_of, manager, 
     evaluate(campaign)
     page = page_of(manager)
     page.goto(reverse("leaderboard", args=[campaign.pk]))
-    page.get_by_label("Topics", exact=True).select_option("B")
+    page.get_by_label("Set", exact=True).select_option("B")
     expect(page.get_by_role("heading", name="Systems by human, set B")).to_be_visible()
     page.locator("summary", has_text="Leave out").click()
     page.get_by_role("group", name="Leave out").get_by_label("best").check()

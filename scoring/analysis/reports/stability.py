@@ -85,5 +85,5 @@ def _finding(curve: Sequence[Stability], unit: str) -> str:
     if not alike:
         return ""
     (fewest, at_first), (most, at_last) = alike[0], alike[-1]
-    finding = f"Two evaluations with {formats.counted(most, unit)} each order {at_last:.0%} of pairs of systems alike"
-    return f"{finding}, against {at_first:.0%} with {fewest}." if most > fewest else f"{finding}."
+    finding = f"With {formats.counted(most, unit)} each, two evaluations agree on {at_last:.0%} of the pairs of systems"
+    return f"{finding}. With {fewest}, they agree on {at_first:.0%}." if most > fewest else f"{finding}."
