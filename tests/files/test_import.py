@@ -281,7 +281,7 @@ def test_shared_document_reaches_each_topic_that_lists_it_in_any_order_of_import
 
 
 def test_loose_documents_find_the_topics_of_an_earlier_topic_file(campaign):
-    assert "Import it again with its topic file" in messages(import_into(campaign, {"wire": ONE + TWO}).skipped)
+    assert "import it with its topic file" in messages(import_into(campaign, {"wire": ONE + TWO}).skipped)
     import_into(campaign, {"topics.sgml": LISTS})
     import_into(campaign, {"topics.csv": "topic,title\nD9902,Another title\n"})
     assert import_into(campaign, {"wire": ONE + TWO}).added == {"documents": 3}

@@ -13,7 +13,7 @@ from tierwise.importing.plan import Plan
 from tierwise.importing.report import some
 
 _TOPIC_FIELDS = ("title", "narrative", "group", "set")
-_HOMELESS = "it is in no topic's folder, and no topic file lists it. Import it again with its topic file, or after it"
+_HOMELESS = "no folder or topic file gives it a topic. If it is a document, import it with its topic file, or after it"
 
 
 def plan_topics(plan: Plan, records: list[TopicRecord]) -> None:

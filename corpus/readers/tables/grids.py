@@ -48,12 +48,17 @@ def delimited_grid(name: str, text: str, is_header: IsHeader) -> Grid:
     tops = {delimiter: _top(text, delimiter) for delimiter in _DELIMITERS}
     delimiter = max(tops, key=lambda each: (any(map(is_header, tops[each])), max(map(len, tops[each][:2]), default=0)))
     if text.count("\n") > limits.TABLE_ROWS:  # Counting is quick, where reading that many rows is not.
-        _check_size(name, sum(1 for _ in csv.reader(io.StringIO(text, newline=None), delimiter=delimiter)), 0)
+        _check_size(name, sum(1 for _ in csv.reader(_lines(text), delimiter=delimiter)), 0)
     return _below_header(name, _delimited_rows(name, text, delimiter), is_header, delimiter)
 
 
+def _lines(text: str) -> Iterable[str]:
+    """A StringIO would take four bytes for each character."""
+    return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8")
+
+
 def _top(text: str, delimiter: str) -> list[list[str]]:
-    rows = csv.reader(io.StringIO(text[:100_000], newline=None), delimiter=delimiter, skipinitialspace=True)
+    rows = csv.reader(_lines(text[:100_000]), delimiter=delimiter, skipinitialspace=True)
     return list(islice((row for row in rows if any(row)), _ROWS_ABOVE_HEADER))
 
 
@@ -61,10 +66,9 @@ def _delimited_rows(name: str, text: str, delimiter: str) -> Iterator[tuple[int,
     # Tab-separated files are often written with no quoting at all, so a text may begin with a quote mark.
     bare = delimiter == "\t" and re.search(r'(?m)(?:^|\t)"(?:[^"\t\n]|"")*+"[^"\t\r\n]', text)
     quoting: Any = csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL
-    lines = io.StringIO(text, newline=None)
     number = 0
     try:
-        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True, quoting=quoting)
+        rows = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True, quoting=quoting)
         for number, row in enumerate(rows, 1):
             yield number, [unguard(cell) for cell in row]
     except csv.Error as error:
