@@ -58,7 +58,12 @@ def scales(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         (scale, given[scale.metric].total(), [(point, given[scale.metric][point]) for point in scale.points])
         for scale in campaign.scales.all()
     ]
-    presets = {name: [scale["title"] for scale in preset.values()] for name, preset in PRESETS.items()}
+    metrics = {scale.metric for scale, *_ in rows}
+    presets = {
+        name: [scale["title"] for scale in preset.values()]
+        for name, preset in PRESETS.items()
+        if preset.keys() - metrics
+    }
     return render(request, "ratings/scales.html", {"campaign": campaign, "rows": rows, "presets": presets})
 
 

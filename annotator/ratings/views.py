@@ -1,8 +1,8 @@
+from functools import cache
 from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied
-from django.db.models.functions import Length
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -17,6 +17,7 @@ from annotator.team.paging import page_of
 from annotator.team.queue import place_in_queue
 from corpus.access import Right, requires, user_of
 from corpus.models import Campaign, Summary
+from corpus.ordering import natural_key
 
 
 @requires(Right.VISIT)
@@ -64,14 +65,16 @@ def ratings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     rows = Rating.objects.filter(topic__campaign=campaign).exclude(state=State.ASSIGNED).select_related("topic")
     topics = campaign.topics.filter(pk__in=rows.values("topic"))
     topic = next((one for one in topics if one.name == request.GET.get("topic")), None)
-    rows = (rows.filter(topic=topic) if topic else rows).order_by("topic__name", Length("system"), "system", "pk")
-    page, scales = page_of(request, rows), list(campaign.scales.all())
+    listed = (rows.filter(topic=topic) if topic else rows).values_list("topic__name", "system", "annotator", "pk")
+    key = cache(natural_key)
+    page = page_of(request, [row[-1] for row in sorted(listed, key=lambda row: list(map(key, row[:-1])))])
+    shown, scales = rows.in_bulk(list(page)), list(campaign.scales.all())
     context = {
         "campaign": campaign,
         "topics": topics,
         "topic": topic,
         "page": page,
         "scales": scales,
-        "rows": [(row, [row.values.get(scale.metric) for scale in scales]) for row in page],
+        "rows": [(row, [row.values.get(scale.metric) for scale in scales]) for row in map(shown.get, page) if row],
     }
     return render(request, "ratings/list.html", context)

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from annotator.edits import StaleWrite
 from annotator.models import Answer, State, Trial
-from annotator.tasks.marking import is_right
+from annotator.tasks.marking import mark_for
 
 # For the last answers to cross the network.
 GRACE = timedelta(seconds=2)
@@ -45,7 +45,7 @@ def answer(pk: int, texts: Mapping[int, str], revision: int, finish: bool = Fals
     if changed and revision != trial.revision:
         raise StaleWrite("These questions were answered in another tab. Nothing was overwritten.")
     for one in changed:
-        one.text, one.is_right = texts[one.pk], is_right(texts[one.pk], one.question.accepted)
+        one.text, one.is_right = texts[one.pk], mark_for(texts[one.pk], one.question)
     Answer.objects.bulk_update(changed, ["text", "is_right"])
     trial.revision += bool(changed)
     if finish:

@@ -13,11 +13,16 @@ from corpus.text.stems import stem
 from corpus.text.words import words
 
 THOUSANDS_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9]{3}\b)")
+DECIMAL_POINT = re.compile(r"(?<=[0-9])[.,](?=[0-9])")
+NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+DIGITS = {word: str(number) for number, word in enumerate(NUMBER_WORDS.split())}
 
 
 def plain(text: str) -> str:
-    """Without the differences of case, punctuation and endings."""
-    return " ".join(map(stem, words(THOUSANDS_COMMA.sub("", text))))
+    """Without the differences of case, punctuation, endings and small numbers' spelling."""
+    # As one word, or "2.5" would contain the answer "2".
+    text = DECIMAL_POINT.sub("point", THOUSANDS_COMMA.sub("", text))
+    return " ".join(DIGITS.get(word) or stem(word) for word in words(text))
 
 
 def is_right(answer: str, accepted: Iterable[str]) -> bool:
@@ -35,6 +40,13 @@ class Wording:
 
 def given_answers(task: TimedTask) -> QuerySet[Answer]:
     return Answer.objects.filter(trial__in=Trial.over().filter(task=task)).exclude(text="")
+
+
+def mark_for(text: str, question: Question) -> bool:
+    """The mark that the same answer already has, so that a manager overrules each wording only once."""
+    earlier = given_answers(question.task).filter(question=question).values_list("text", "is_right")
+    marks = {plain(wording): mark for wording, mark in earlier}
+    return marks.get(plain(text), is_right(text, question.accepted))
 
 
 def wordings_by_question(task: TimedTask) -> dict[Question, list[Wording]]:

@@ -18,7 +18,7 @@ from annotator.team.names import free_slug
 from annotator.team.views import report
 from corpus.access import Right, requires, user_of
 from corpus.errors import InputError
-from corpus.models import Campaign
+from corpus.models import Campaign, Summary
 from corpus.views.pages import confirm_deletion, posted
 
 ALL_SEEN = "Nobody sees a topic twice, and no topic that is ready is new to {}."
@@ -58,10 +58,14 @@ def set_up(request: HttpRequest, campaign: Campaign, task: int) -> HttpResponse:
     form = ParticipantsForm(campaign, posted(request))
     if form.is_valid():
         try:
-            if trials := hand_out_trials(row, list(form.cleaned_data["people"]), form.cleaned_data["most"]):
+            people = list(form.cleaned_data["people"])
+            if trials := hand_out_trials(row, people, form.cleaned_data["most"]):
                 report(request, trials, "trial")
+                if left_out := {user.username for user in people} - {trial.annotator for trial in trials}:
+                    messages.warning(request, ALL_SEEN.format(", ".join(sorted(left_out))))
                 return redirect(row)
-            form.add_error(None, ALL_SEEN.format("these people"))
+            advice = "On Members, invite people who have not worked on these topics."
+            form.add_error(None, f"{ALL_SEEN.format('these people')} {advice}")
         except InputError as error:
             form.add_error(None, str(error))
     dealer = Dealer(row)
@@ -92,13 +96,25 @@ def take_part(request: HttpRequest, campaign: Campaign, task: int) -> HttpRespon
 def questions(request: HttpRequest, campaign: Campaign, task: int, topic: int) -> HttpResponse:
     row, about = get_object_or_404(campaign.timed_tasks, pk=task), get_object_or_404(campaign.topics, pk=topic)
     form = QuestionsForm(row, list(row.questions.filter(topic=about)), posted(request))
+    topics = list(campaign.topics.all())
+    following = next(iter(topics[topics.index(about) + 1 :]), None)
     if form.is_valid():
         try:
             set_questions(row, about, form.cleaned_data["lines"])
+            if "next" in request.POST and following:
+                return redirect("task-questions", campaign.pk, task, following.pk)
             return redirect(row)
         except InputError as error:
             form.add_error(None, str(error))
-    context = {"campaign": campaign, "task": row, "topic": about, "form": form, "documents": about.documents.all()}
+    context = {
+        "campaign": campaign,
+        "task": row,
+        "topic": about,
+        "form": form,
+        "following": following,
+        "documents": about.documents.all(),
+        "models": about.summaries.filter(kind=Summary.Kind.MODEL, is_current=True),
+    }
     return render(request, "tasks/questions.html", context)
 
 

@@ -73,6 +73,11 @@ class Board:
     people: list[PersonRow]
     totals: Row
 
+    @property
+    def ready(self) -> int:
+        """Peers that could be handed out now."""
+        return sum(row.waiting for row in self.topics if row.pyramid and row.pyramid.is_finished)
+
 
 def board_of(campaign: Campaign) -> Board:
     topics, totals = topic_rows(campaign), Row()

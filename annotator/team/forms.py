@@ -79,6 +79,12 @@ class HandOutForm(PeopleForm):
     def hand_out(self) -> list[Any]:
         raise NotImplementedError
 
+    @property
+    def lacks_a_second_person(self) -> bool:
+        """One person can only be the second reader of what others have."""
+        terms = self.terms()
+        return terms["evenly"] and terms["twice"] > 0 and len(terms["users"]) == 1
+
     def terms(self) -> dict[str, Any]:
         chosen = self.cleaned_data
         return {"users": list(chosen["people"]), "twice": chosen["twice"], "evenly": chosen["way"] == "evenly"}

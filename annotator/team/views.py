@@ -20,6 +20,8 @@ from corpus.access import Right, requires, user_of
 from corpus.models import Campaign
 from corpus.views.pages import posted
 
+ONE_PERSON = "With one person ticked, only work that others already had was doubled. For the rest, tick a second."
+
 
 @requires(Right.WORK)
 def queue(request: HttpRequest, campaign: Campaign) -> HttpResponse:
@@ -55,6 +57,8 @@ def hand_out(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if form.is_valid():
         if made := form.hand_out():
             report(request, made, form.noun)
+            if form.lacks_a_second_person:
+                messages.warning(request, ONE_PERSON)
             return redirect("board", campaign.pk)
         form.add_error(None, nothing_new(form.cleaned_data))
     context = {

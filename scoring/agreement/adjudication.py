@@ -8,6 +8,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models.functions import Left
 
 from annotator.edits import ANNOTATION, Command, StaleWrite, perform
 from annotator.edits.annotation_store import AnnotationStore, Values, matches_of
@@ -144,6 +145,8 @@ class Case:
 
     topic: str
     system: str
+    opening: str
+    """Its first words, which stand for it while its system is hidden."""
     ids: tuple[int, int]
     names: list[str]
     disputed: int
@@ -169,7 +172,7 @@ def cases(campaign: Campaign) -> list[Case]:
         for pyramid, summary, state, review in results.values_list("pyramid", "summary", "state", "review")
     }
     rivals: dict[tuple[Any, ...], dict[int, str]] = defaultdict(dict)
-    columns = "pk", "annotator", "topic__name", "summary__system", "pyramid", "summary"
+    columns = "pk", "annotator", "topic__name", "summary__system", Left("summary__text", 50), "pyramid", "summary"
     for pk, name, *peer in annotations.order_by("annotator", "pk").values_list(*columns):
         rivals[tuple(peer)][pk] = name or NO_NAME
 
@@ -178,11 +181,10 @@ def cases(campaign: Campaign) -> list[Case]:
         return len((first.keys() ^ second.keys()) - {None}), first != second
 
     found = []
-    for (topic, system, pyramid, summary), names in rivals.items():
+    for (topic, system, opening, pyramid, summary), names in rivals.items():
         ids = max(combinations(names, 2), key=distance)
-        found.append(
-            Case(topic, system, ids, list(names.values()), *distance(ids), progress.get((pyramid, summary), ""))
-        )
+        stage = progress.get((pyramid, summary), "")
+        found.append(Case(topic, system, opening, ids, list(names.values()), *distance(ids), stage))
     return sorted(
         found, key=lambda one: (not one.is_open, not one.progress, natural_key(one.topic), -one.disputed, one.ids)
     )

@@ -74,7 +74,6 @@ def adjudicate(request: HttpRequest, campaign: Campaign, first: int, second: int
         "steps": steps(dispute),
         "agreed": len(found[0] & found[1]),
         "disputed": len(found[0] ^ found[1]),
-        "still_open": sum(case.is_open for case in adjudication.cases(campaign)),
         "others": rivals.exclude(pk=second),
         "result": result,
         "result_score": scores.get(result.pk) if result else None,

@@ -18,13 +18,15 @@ def agreement(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     shown = next((decisions for decisions in kinds if decisions.kind == request.GET.get("kind")), kinds[0])
     peers = cases(campaign) if shown.kind == "peers" else []
     by_topic = "topics" in request.GET
+    of_all, of_pairs = overall(shown), pairs(shown, by_topic)
     context = {
         "campaign": campaign,
         "kinds": kinds,
         "shown": shown,
-        "overall": overall(shown),
+        "overall": of_all,
         "by_topic": by_topic,
-        "pairs": pairs(shown, by_topic),
+        "pairs": of_pairs,
+        "has_undefined": any(pair.agreement.alpha is None for pair in of_pairs),
         "pyramids": independent_pyramids(campaign).items() if shown.kind == "pyramids" else None,
         "cases": page_of(request, peers),
         "open_cases": [case for case in peers if case.is_open],

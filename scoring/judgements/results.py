@@ -70,8 +70,8 @@ def results(task: TimedTask, found: list[Outcome], measure: Measure) -> list[Res
         Result(
             condition,
             [one for one in found if one.condition == condition],
-            within(mean, highest),
-            difference_interval(own, values[0]) if condition != conditions[0] else None,
+            within(mean, 0, highest),
+            within(difference_interval(own, values[0]), -highest, highest) if condition != conditions[0] else None,
         )
         for condition, own, mean in zip(conditions, values, mean_intervals(values), strict=True)
     ]
@@ -86,10 +86,11 @@ def participants_means(conditions: list[Condition], found: list[Outcome], measur
     return np.array([[fmean(given[condition, name] or [np.nan]) for name in people] for condition in conditions])
 
 
-def within(mean: Estimate, highest: float) -> Estimate:
-    if mean.low is None or mean.high is None:
-        return mean
-    return replace(mean, low=max(mean.low, 0), high=min(mean.high, highest))
+def within(found: Estimate, lowest: float, highest: float) -> Estimate:
+    """With few participants, an interval can reach past what is possible."""
+    if found.low is None or found.high is None:
+        return found
+    return replace(found, low=max(found.low, lowest), high=min(found.high, highest))
 
 
 def exhibit(measure: Measure, found: list[Result]) -> Exhibit:

@@ -15,9 +15,28 @@ document.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement)) return;
   if (target.matches(".sidebar-toggle")) target.ariaExpanded = String(target.ariaExpanded !== "true");
   if (!target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
-  if (target.dataset.copy) {
-    navigator.clipboard?.writeText(target.dataset.copy).then(() => {
-      target.textContent = "Copied";
-    });
-  }
+  if (target.dataset.copy) copy(target.dataset.copy, target);
 });
+
+/** @param {string} text @param {HTMLElement} button */
+async function copy(text, button) {
+  // A page that came over plain HTTP from another computer has no navigator.clipboard.
+  if (navigator.clipboard) await navigator.clipboard.writeText(text);
+  else if (!copySelected(text, button)) return;
+  button.textContent = "Copied";
+}
+
+/** @param {string} text @param {HTMLElement} button */
+function copySelected(text, button) {
+  const box = Object.assign(document.createElement("textarea"), { value: text, className: "visually-hidden" });
+  button.after(box);
+  box.select();
+  const isCopied = document.execCommand("copy");
+  box.remove();
+  button.focus();
+  return isCopied;
+}
+
+// A page that shows a new secret answers a POST, and a reload would send that again and make another.
+const reloadAs = document.querySelector("[data-reload-as]")?.getAttribute("data-reload-as");
+if (reloadAs) history.replaceState(null, "", reloadAs);

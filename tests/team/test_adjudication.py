@@ -212,3 +212,12 @@ def test_an_absent_scu_shows_what_those_words_were_matched_to_instead(campaign, 
     page = client_of(manager).get(reverse("adjudicate", args=[campaign.pk, annotation.pk, second.pk]))
     instead = {step["difference"].scu: [option[2] for option in step["options"]] for step in page.context["steps"]}
     assert instead == {3: [[], ["It was night"]], 4: [["There was a storm"], []], 1: [[], []], 0: [[], []]}
+
+
+def test_the_board_leads_to_open_cases_which_name_no_system_while_blind(campaign, manager, second, client_of):
+    client, overview = client_of(manager), reverse("agreement", args=[campaign.pk])
+    assert "differ on 1 peer" in client.get(reverse("board", args=[campaign.pk])).text
+    assert "secret-alpha" not in client.get(overview).text
+    campaign.blind = False
+    campaign.save()
+    assert "secret-alpha" in client.get(overview).text

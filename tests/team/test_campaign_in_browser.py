@@ -2,6 +2,7 @@
 
 import re
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from corpus.accounts.links import owner_link
@@ -124,3 +125,16 @@ def test_from_invitation_to_adjudicated_scores(page_of):
     maria.keyboard.type("2f")
     expect(maria.get_by_role("row", name="secret-alpha")).to_contain_text("Adjudicated")
     expect(score_of(maria, "secret-alpha")).to_contain_text("0.667")
+
+
+def test_a_link_is_copied_over_plain_http_and_a_reload_makes_no_more(campaign, manager, page_of):
+    page = page_of(manager)
+    page.add_init_script("delete Navigator.prototype.clipboard")
+    page.goto(reverse("members", args=[campaign.pk]))
+    press(page, "Make invitation link")
+    page.wait_for_load_state()
+    press(page, "Copy")
+    page.get_by_label("For whom").press("ControlOrMeta+v")
+    expect(page.get_by_label("For whom")).to_have_value(page.get_by_label("Link 1").input_value())
+    page.reload()
+    assert campaign.links.count() == 1

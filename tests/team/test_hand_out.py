@@ -133,3 +133,13 @@ def test_viewers_and_outsiders_cannot_be_given_work(campaign, manager, topic, vi
     for person in viewer, outsider:
         page = client_of(manager).post(reverse("hand-out", args=[campaign.pk]), ticked(campaign, [person]))
         assert "people" in page.context["form"].errors
+
+
+def test_the_manager_is_told_that_one_person_did_not_get_work_twice(campaign, manager, topic, team, client_of):
+    url = reverse("hand-out", args=[campaign.pk])
+    assert "With one person" in client_of(manager).post(url, ticked(campaign, team[:1], twice=50), follow=True).text
+
+
+def test_the_board_says_how_many_peers_could_be_handed_out(campaign, manager, annotation, client_of):
+    ferry.make_pyramid(ferry.make_topic(campaign, "X2-A"), manager, finish=False)
+    assert "1 peer has a frozen pyramid" in client_of(manager).get(reverse("board", args=[campaign.pk])).text

@@ -13,7 +13,7 @@ from annotator.models import Answer, State, Trial
 from annotator.tasks import clock
 from annotator.tasks.conditions import balanced
 from annotator.tasks.handing_out import hand_out_trials
-from annotator.tasks.marking import is_right
+from annotator.tasks.marking import is_right, overrule
 from annotator.tasks.questions import set_questions, use_narratives
 from corpus.models import Role
 from scoring.judgements.results import exhibits_of
@@ -152,6 +152,9 @@ def test_a_manager_looks_but_cannot_start_it(manager, trial, client_of):
         ("By FERRIES.", "ferry", True),
         ("about 9000 people", "9,000", True),
         ("12", "2", False),
+        ("2.5 million", "2", False),
+        ("It was 5,8.", "5.8", True),
+        ("four million", "4 million", True),
         ("March the 12th", "12 March", False),
         ("", "?", False),
         ("是渡轮沉了", "渡轮", True),
@@ -169,6 +172,26 @@ def test_a_manager_overrules_all_answers_that_say_the_same(campaign, task, manag
     client.post(reverse("mark-answer", args=[campaign.pk, task.pk, Answer.objects.last().pk]), {"right": ""})
     assert Answer.objects.filter(is_right=True).count() == 2
     assert fingerprint(campaign) != before
+
+
+def test_a_later_answer_gets_the_mark_that_the_manager_gave_its_words(campaign, task):
+    first, second = (one for one in hand_out_trials(task, people(campaign, 2)) if one.topic.name == "T1-A")
+    complete(first, 10, "", "A gale")
+    overrule(first.answers.last(), True)
+    complete(second, 10, "a gale", "a gale!")
+    assert [answer.is_right for answer in second.answers.all()] == [False, True]
+
+
+def test_the_manager_is_told_who_got_no_trial(campaign, task, manager, annotator, ben, client_of):
+    hand_out_trials(task, [ben])
+    page = client_of(manager).post(task.get_absolute_url(), {"people": [annotator.pk, ben.pk]}, follow=True)
+    assert "3 to anna." in page.text and "is new to ben." in page.text
+
+
+def test_saving_questions_can_lead_to_the_next_topic(campaign, task, manager, client_of):
+    urls = [reverse("task-questions", args=[campaign.pk, task.pk, topic.pk]) for topic in campaign.topics.all()]
+    led_to = [client_of(manager).post(url, {"lines": "Who? | me", "next": ""}).url for url in urls]
+    assert led_to == [*urls[1:], task.get_absolute_url()]
 
 
 def test_relevance_is_true_half_the_time_in_each_condition(campaign, task):
@@ -217,6 +240,13 @@ def test_results_compare_each_condition_with_the_documents(campaign, task, viewe
     assert "<svg" in client.get(url).text
     assert "toprule" in client.get(url, {"download": "seconds.tex"}).text
     assert client.get(url, {"download": "nothing.csv"}).status_code == 404
+
+
+def test_a_difference_in_accuracy_stays_within_what_is_possible(campaign, task):
+    for trial in hand_out_trials(task, people(campaign, 3)):
+        is_correct = (trial.reading == "documents") == (trial.annotator == "p0")
+        complete(trial, 10, *["ferry", "storm"] * is_correct)
+    assert [row[-2:] for row in exhibits_of(task)[0].data.rows[1:]] == [(-1, 1)] * 2
 
 
 def test_one_participant_gets_no_interval(campaign, task, trial, viewer, client_of):
