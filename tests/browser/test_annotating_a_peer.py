@@ -84,7 +84,7 @@ def test_the_topic_earlier_sets_guidelines_and_keys_are_one_key_away(page_of, ca
         page.keyboard.press(key)
         for text in texts:
             expect(page.get_by_role("dialog")).to_contain_text(text)
-        page.keyboard.press("Escape")
+        page.keyboard.press(key)
         expect(page.get_by_role("dialog")).to_have_count(0)
 
 
@@ -154,3 +154,31 @@ def test_an_empty_peer_is_finished_with_one_key(page_of, topic, pyramid, annotat
         page.keyboard.press(key)
     hands.finish_peer(page)
     assert annotation.changes.get().action == "finish"
+
+
+def test_a_selection_grows_and_shrinks_by_clauses(page_of, topic, pyramid, annotator):
+    Summary.put(topic, "secret-gamma", "At 10,000 tons, the ferry was big; it sank.")
+    page, _ = open_peer(page_of, pyramid, annotator, system="secret-gamma")
+    for key, words in [("Down", "tons"), ("Down", "big"), ("Down", "sank"), ("Up", "big")]:
+        page.keyboard.press(f"Shift+Arrow{key}")
+        assert [(text[:2], text.split()[-1]) for text in hands.painted(page, "selected")] == [("At", words)]
+
+
+def test_a_search_shows_the_wording_that_it_found(page_of, pyramid, annotator):
+    page, _ = open_peer(page_of, pyramid, annotator)
+    page.keyboard.type("/died")
+    expect(hands.row(page, "Everyone survived")).to_contain_text("Nobody died")
+
+
+def test_a_checklist_goes_back_to_an_answer_that_is_undone_or_missing(page_of, pyramid, annotator):
+    Campaign.objects.update(mode=Campaign.Mode.CHECKLIST)
+    page, _ = open_peer(page_of, pyramid, annotator)
+    page.keyboard.type("yn")
+    hands.saved(page, "Answered no")
+    page.keyboard.press("z")
+    hands.saved(page, "Undid")
+    expect(page.locator(".scu.active")).to_contain_text("Everyone survived")
+    for key in ["ArrowDown", "y", "f"]:
+        page.keyboard.press(key)
+    expect(page.get_by_role("alert")).to_contain_text("3 left")
+    expect(page.locator(".scu.active")).to_contain_text("Everyone survived")

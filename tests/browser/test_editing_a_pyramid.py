@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from annotator.edits.pyramid_store import scus_of
 from annotator.start import new_pyramid
+from corpus.models import Campaign
 from tests import ferry
 from tests.browser import hands
 
@@ -88,7 +89,7 @@ def test_keys_move_merge_split_resize_and_comment(page, pyramid):
     press(page, "m")
     page.keyboard.type("night\n")
     hands.saved(page, "Merged SCU 2")
-    press(page, "s Space Enter")
+    press(page, "s Enter Space Enter")
     hands.saved(page, "Split SCU 6 off SCU 4")
     hands.select(page, "were saved", "B")
     press(page, "r")
@@ -155,8 +156,7 @@ def test_next_uncovered_passes_over_connecting_words(page, pyramid, manager):
     page.reload()
     hands.make_scu(page, "night", "A")
     press(page, "u u u")
-    assert "It was" in hands.painted(page, "uncovered")
-    assert hands.painted(page, "selected") == ["a café boat"]
+    assert hands.painted(page, "selected") == hands.painted(page, "uncovered") == ["a café boat"]
 
 
 def test_a_pyramid_without_models_takes_typed_scus(topic, manager, page_of):
@@ -168,3 +168,21 @@ def test_a_pyramid_without_models_takes_typed_scus(topic, manager, page_of):
     hands.saved(page, "Typed SCU 1")
     press(page, "Escape")
     hands.finish_pyramid(page)
+
+
+def test_a_model_that_is_hardly_begun_is_not_underlined_throughout(topic, manager, page_of):
+    page = page_of(manager)
+    page.goto(new_pyramid(topic, manager).get_absolute_url())
+    hands.make_scu(page, "The ferry", "B")
+    assert hands.painted(page, "uncovered") == ["a café boat, sank"]
+
+
+def test_a_pasted_list_gives_one_scu_for_each_line(topic, manager, page_of):
+    Campaign.objects.update(mode=Campaign.Mode.CHECKLIST)
+    pyramid = new_pyramid(topic, manager)
+    page = page_of(manager, permissions=["clipboard-write"])
+    page.goto(pyramid.get_absolute_url())
+    page.evaluate("text => navigator.clipboard.writeText(text)", "The ferry sank\r\n\r\nIt was night\r\n")
+    press(page, "ControlOrMeta+v")
+    hands.saved(page, "Typed SCU 2")
+    assert list(weights(pyramid)) == ["The ferry sank", "It was night"]

@@ -214,3 +214,27 @@ def test_undo_warns_before_it_reopens_a_pyramid(page_of, pyramid, manager, annot
     page.keyboard.press("z")
     page.get_by_role("dialog").get_by_role("button", name="Reopen").click()
     hands.saved(page, "Undid: Finished the pyramid")
+
+
+def test_undo_and_redo_show_while_offline(page, annotation):
+    with offline(page):
+        for words in ["ferry", "storm", "boat"]:
+            mark(page, words)
+        page.keyboard.type("zz")
+        page.keyboard.press("Shift+Z")
+        mark(page, "Tickets")
+        assert hands.painted(page) == ["Tickets", "ferry", "storm"]
+    hands.saved(page, "“Tickets”")
+    assert matched(annotation) == ["ferry", "storm", "Tickets"]
+
+
+def test_what_was_meant_for_a_refused_match_does_not_reach_another(page, annotation, pyramid, manager):
+    with offline(page):
+        page.keyboard.type("/storm\n")
+        mark(page, "boat")
+        hands.click_text(page, "ferry")
+        page.keyboard.press("x")
+        change(pyramid, manager, "delete_scu", scu=3)
+    expect(page.locator("#unsaved li")).to_contain_text(["Match “", "Remove the match"])
+    expect(page.locator("#note")).to_contain_text("“boat”")
+    assert matched(annotation) == ["boat"]

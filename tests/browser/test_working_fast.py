@@ -89,7 +89,8 @@ def test_a_digit_keeps_its_scu_when_a_selection_changes_the_suggestions(page_of,
     page, _ = open_peer(page_of, pyramid, annotator, system="secret-gamma")
 
     def offered():
-        return dict(page.locator(".suggestion").evaluate_all("rows => rows.map(r => [r.dataset.digit, r.title])"))
+        read = "rows => rows.map(row => [row.dataset.digit, row.querySelector('.label').textContent])"
+        return dict(page.locator(".suggestion").evaluate_all(read))
 
     before = offered()
     assert left_out not in before.values()

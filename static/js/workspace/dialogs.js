@@ -1,14 +1,15 @@
 /** @import {Child} from "./dom.js" */
 import { h } from "./dom.js";
+import { nameOf } from "./keys.js";
 
 /**
  * Resolves when the dialog closes: with the form's data if it was confirmed, and otherwise with null.
  * @param {string} title
  * @param {Child[]} content
- * @param {{confirm?: string, cancel?: string, kind?: string}} [options]
+ * @param {{confirm?: string, cancel?: string, kind?: string, key?: string}} [options] `key` closes it, as Esc does
  * @returns {Promise<FormData | null>}
  */
-export function showDialog(title, content, { confirm, cancel = confirm ? "Cancel" : "Close", kind = "" } = {}) {
+export function showDialog(title, content, { confirm, cancel = confirm ? "Cancel" : "Close", kind = "", key } = {}) {
   const close = h("button.quiet", { type: "button" }, cancel, h("kbd", { "aria-hidden": true }, "Esc"));
   const isAsking = content.some((child) => child instanceof Element && child.querySelector("input, textarea"));
   const form = /** @type {HTMLFormElement} */ (
@@ -22,7 +23,12 @@ export function showDialog(title, content, { confirm, cancel = confirm ? "Cancel
   );
   const dialog = /** @type {HTMLDialogElement} */ (h(`dialog.${kind}`, { "aria-labelledby": "dialog-title" }, form));
   close.addEventListener("click", () => dialog.close());
+  if (!confirm) dialog.setAttribute("closedby", "any");
   dialog.addEventListener("keydown", (event) => {
+    if (nameOf(event) === key && !event.repeat) {
+      event.preventDefault();
+      dialog.close();
+    }
     if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target instanceof HTMLTextAreaElement) {
       event.preventDefault();
       form.requestSubmit();
@@ -60,10 +66,11 @@ export async function askText(title, text) {
  * Shows a piece of HTML from the server, beside the work.
  * @param {string} title
  * @param {string} url
+ * @param {string} key
  */
-export async function showPanel(title, url) {
+export async function showPanel(title, url, key) {
   const body = h("div", {}, "Loading…");
-  showDialog(title, [body], { kind: "panel" });
+  showDialog(title, [body], { kind: "panel", key });
   const response = await fetch(url, { redirect: "manual" }).catch(() => null);
   if (response?.ok) body.innerHTML = await response.text();
   else body.textContent = "This could not be loaded. Check that you are connected and logged in.";

@@ -47,6 +47,25 @@ export function foresee(work, action, args) {
 }
 
 /**
+ * The work after these actions, as far as the first that cannot be foreseen.
+ * @param {Work} work
+ * @param {{action: string, arguments: object}[]} actions
+ */
+export function foreseeAll(work, actions) {
+  const states = [work];
+  let now = 0;
+  const isWhole = actions.every(({ action, arguments: args }) => {
+    const delta = foresee(states[now], action, args);
+    if (delta) states.splice(now + 1, states.length, applied(states[now], delta));
+    const step = delta || action === "redo" ? 1 : action === "undo" ? -1 : 0;
+    if (!step || !states[now + step]) return false;
+    now += step;
+    return true;
+  });
+  return { work: states[now], isWhole };
+}
+
+/**
  * @param {Work} work
  * @param {Delta} delta
  * @returns {Work}

@@ -1,5 +1,6 @@
 /** @import {Span} from "./types.js" */
 /** @import {Reader} from "./reader.js" */
+import { h } from "./dom.js";
 import { overlap } from "./offsets.js";
 
 /** @typedef {{reader: Reader, span: Span}} Mark */
@@ -67,4 +68,13 @@ export function paintTiers(marks) {
  */
 export function marksIn(reader, spans) {
   return spans.map((span) => ({ reader, span }));
+}
+
+/** @param {Record<string, string>} meanings by layer */
+export function legend(meanings) {
+  const rows = Object.entries(meanings).flatMap(([layer, meaning]) => [
+    h("dt", {}, h("span.reading", { "data-layer": layer }, "some words")),
+    h("dd", {}, meaning),
+  ]);
+  return rows.length > 0 && h("div", {}, h("h3", {}, "Marks in the text"), h("dl", {}, rows));
 }

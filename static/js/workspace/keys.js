@@ -115,7 +115,7 @@ function isAvailable(command) {
 }
 
 /** @param {KeyboardEvent} event */
-function nameOf(event) {
+export function nameOf(event) {
   const isCharacter = event.key.length === 1;
   // On a Cyrillic, Greek or Arabic layout, a letter is known by its place on the keyboard.
   const typed = (/^(?!\p{sc=Latin})\p{L}$/u.test(event.key) && event.code.match(/^Key(.)$/)?.[1]) || event.key;

@@ -32,7 +32,7 @@ export class Outbox {
   /**
    * @param {string} url
    * @param {number} user
-   * @param {{changed(): void, saved(saved: Saved): void, refused(action: Action, refusal: Refusal): void,
+   * @param {{changed(): void, saved(saved: Saved): void, refused(actions: Action[], refusal: Refusal): void,
    *   outdated(work: Work, lost: Action[]): void}} listener
    */
   constructor(url, user, listener) {
@@ -78,9 +78,8 @@ export class Outbox {
       return;
     }
     const { status, body } = answer;
-    // What followed from a stale action is stale too.
-    const independent = [...this.queue, first].findIndex((each, index) => index && each.revision !== undefined);
-    const settled = this.queue.splice(0, status === 409 ? independent : 1);
+    const settled = status === 200 ? [first] : this.fallingWith(first, status === 409);
+    this.queue = this.queue.filter((action) => !settled.includes(action));
     if (this.queue.length) {
       this.queue[0].revision ??= status === 200 ? body.revision : first.revision;
       this.flush();
@@ -89,13 +88,26 @@ export class Outbox {
     else if (status === 409) {
       const lost = settled.filter(({ request_id }) => !body.saved.includes(request_id));
       this.listener.outdated(body.work, lost);
-    } else this.listener.refused(first, { status, ...body });
+    } else this.listener.refused(settled, { status, ...body });
     this.keep();
     this.listener.changed();
     for (const { request_id } of settled) {
       this.waiting.get(request_id)?.(status === 200 ? body : null);
       this.waiting.delete(request_id);
     }
+  }
+
+  /**
+   * A refused action and those that depend on it: all that follow from a stale one, and otherwise those that would now
+   * reach another match than was meant, since the numbers have shifted, or undo another action.
+   * @param {Action} first
+   * @param {boolean} isStale
+   */
+  fallingWith(first, isStale) {
+    const end = this.queue.findIndex((action) => action !== first && action.revision !== undefined);
+    const followers = this.queue.slice(1, end < 0 ? undefined : end);
+    const depends = (/** @type {Action} */ each) => ["undo", "redo"].includes(each.action) || "match" in each.arguments;
+    return [first, ...followers.filter((each) => isStale || depends(each))];
   }
 
   /**

@@ -86,6 +86,9 @@ export class ScuList {
       const row = this.view.row(scu);
       row.dataset.key = row.dataset.scu = String(scu.number);
       row.classList.toggle("candidate", scu === candidate);
+      const wording = scus.wordingWith(scu, query);
+      if (wording && !row.querySelector(".wordings"))
+        row.append(h("div.wordings.found-wording", { dir: "auto" }, wording));
       const startsTier = !query && scu.weight !== this.shown[index - 1]?.weight;
       return startsTier ? [tierHeading(scus, scu), row] : [row];
     });

@@ -34,6 +34,23 @@ export class Scus {
   }
 
   /** @param {Scu} scu */
+  wordings(scu) {
+    return this.inModelOrder(scu).map((contributor) => this.wording(contributor));
+  }
+
+  /**
+   * The wording that made a search find an SCU, if its label did not.
+   * @param {Scu} scu
+   * @param {string} query
+   */
+  wordingWith(scu, query) {
+    const missing = fold(query)
+      .split(/\s+/)
+      .find((word) => !fold(scu.label).includes(word));
+    return missing && this.wordings(scu).find((wording) => fold(wording).includes(missing));
+  }
+
+  /** @param {Scu} scu */
   inModelOrder({ contributors }) {
     return this.models.flatMap(({ id }) => contributors.filter(({ model }) => model === id));
   }
@@ -53,8 +70,7 @@ export class Scus {
     const hasAll = (text) => words.every((word) => fold(text).includes(word));
     const labelled = this.all.filter((scu) => String(scu.number) === query.trim() || hasAll(scu.label));
     const worded = this.all.filter(
-      (scu) =>
-        !labelled.includes(scu) && hasAll([scu.label, ...scu.contributors.map((c) => this.wording(c))].join(" ")),
+      (scu) => !labelled.includes(scu) && hasAll([scu.label, ...this.wordings(scu)].join(" ")),
     );
     return [...labelled, ...worded];
   }

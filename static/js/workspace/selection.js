@@ -2,6 +2,8 @@
 /** @import {Reader} from "./reader.js" */
 import { overlap } from "./offsets.js";
 
+const CLAUSE_BREAK = /[,;:.!?()\n—–،؛。，、；]|--/;
+
 /** The selected text and the place it grows from, set by mouse or keyboard. It outlives a change of focus. */
 export class Cursor {
   /** @type {Span | null} */
@@ -108,9 +110,10 @@ export class Cursor {
    * Moves one word, or one character when snapping is off.
    * @param {1 | -1} direction in reading order
    * @param {boolean} extend
+   * @param {boolean} [byClause] go on as far as the next punctuation
    */
-  step(direction, extend) {
-    const units = this.snaps ? this.reader.words : this.reader.characters;
+  step(direction, extend, byClause = false) {
+    const units = this.snaps || byClause ? this.reader.words : this.reader.characters;
     if (!units.length) return;
     /** @param {number} offset */
     const indexAt = (offset) => {
@@ -123,6 +126,12 @@ export class Cursor {
       head = direction > 0 ? Math.max(head, anchor) + 1 : Math.min(head, anchor);
     else if (this.span) head += direction;
     head = Math.max(0, Math.min(units.length - 1, head));
+    /** @param {number} index */
+    const endsClause = (index) =>
+      !units[index] ||
+      !units[index + 1] ||
+      CLAUSE_BREAK.test(this.reader.slice([units[index][1], units[index + 1][0]]));
+    while (byClause && units[head + direction] && !endsClause(head < anchor ? head - 1 : head)) head += direction;
     const from = extend ? anchor : head;
     this.goTo(this.reader, [units[Math.min(from, head)][0], units[Math.max(from, head)][1]]);
     [this.anchor, this.head] = [units[from][0], units[head][0]];
@@ -159,6 +168,13 @@ export function selectionCommands(cursor) {
       title: "Shrink or grow the selection",
       repeats: true,
       run: step(true),
+    },
+    {
+      group,
+      keys: ["Shift+ArrowUp", "Shift+ArrowDown"],
+      title: "The same, to the next punctuation",
+      repeats: true,
+      run: (_, key) => cursor.step(key.endsWith("Down") ? 1 : -1, true, true),
     },
     {
       group,

@@ -4,7 +4,8 @@ import { ActiveClock } from "./clock.js";
 import { describe } from "./descriptions.js";
 import { showDialog, showPanel } from "./dialogs.js";
 import { byId, draw, h } from "./dom.js";
-import { applied, foresee } from "./foresight.js";
+import { applied, foresee, foreseeAll } from "./foresight.js";
+import { legend } from "./highlights.js";
 import { Keys } from "./keys.js";
 import { Outbox } from "./outbox.js";
 import { Unsaved } from "./unsaved.js";
@@ -42,7 +43,7 @@ export class Session {
     this.outbox = new Outbox(`${url}actions/`, user, {
       changed: () => this.update(),
       saved: (saved) => this.take(saved),
-      refused: (action, refusal) => this.takeRefusal(action, refusal),
+      refused: (actions, refusal) => this.takeRefusal(actions, refusal),
       outdated: (work, lost) => this.replace(work, lost),
     });
     addEventListener("beforeunload", (event) => {
@@ -92,13 +93,10 @@ export class Session {
   update() {
     const { queue } = this.outbox;
     const revision = queue[0]?.revision ?? this.stored.revision;
-    this.work = this.stored;
     // Actions that were kept over a reload may be part of the page already.
-    this.isForeseen = queue.slice(Math.max(0, this.stored.revision - revision)).every((each) => {
-      const delta = foresee(this.work, each.action, each.arguments);
-      if (delta) this.work = applied(this.work, delta);
-      return delta;
-    });
+    const ahead = foreseeAll(this.stored, queue.slice(Math.max(0, this.stored.revision - revision)));
+    this.work = ahead.work;
+    this.isForeseen = ahead.isWhole;
     this.drawStatus();
     this.redraw();
   }
@@ -115,20 +113,22 @@ export class Session {
   /** @param {Saved} saved */
   take({ description, delta, pyramid, ...steps }) {
     if (steps.revision <= this.stored.revision) return;
+    // Another tab can save a step between the making of this page and its taking over that tab's queue.
+    const hasSkipped = steps.revision > this.stored.revision + 1;
     this.stored = { ...applied(this.stored, delta), ...steps, ...pyramid };
     this.note = description;
-    if ("models" in delta) setTimeout(() => location.reload());
+    if (hasSkipped || "models" in delta) setTimeout(() => location.reload());
   }
 
   /**
-   * @param {Action} action
+   * @param {Action[]} actions the refused one, and those that depended on it
    * @param {Refusal} refusal
    */
-  takeRefusal(action, { status, error = "", warning, pyramid }) {
+  takeRefusal(actions, { status, error = "", warning, pyramid }) {
     this.stored = { ...this.stored, ...pyramid };
-    if (warning) this.askToReopen(action.action, warning);
-    else if (status === 400 && WITHOUT_CONTENT.includes(action.action)) this.error = error;
-    else this.lose([action], error);
+    if (warning) this.askToReopen(actions[0].action, warning);
+    else if (status === 400 && actions.every(({ action }) => WITHOUT_CONTENT.includes(action))) this.error = error;
+    else this.lose(actions, error);
   }
 
   /**
@@ -136,8 +136,6 @@ export class Session {
    * @param {string} warning
    */
   async askToReopen(action, warning) {
-    // Z pressed several times asks once.
-    if (document.querySelector("dialog[open]")) return;
     const title = action === "reopen" ? "Reopen the pyramid?" : `Reopen the pyramid with this ${action}?`;
     if (await showDialog(title, [h("p", {}, warning)], { confirm: "Reopen" })) this.act(action, {}, true);
   }
@@ -182,6 +180,7 @@ export class Session {
     draw(byId("note"), [this.note]);
     draw(byId("steps"), this.setup.editable ? ["undo", "redo"].map((name) => this.stepButton(name)) : []);
     const kept = `${queue.length} action${queue.length > 1 ? "s are" : " is"} kept in this browser`;
+    const unseen = !this.isForeseen && " The page does not show the latest yet.";
     const login = h(
       "a",
       { href: `${byId("alert").dataset.login}?next=${encodeURIComponent(location.pathname + location.search)}` },
@@ -189,7 +188,10 @@ export class Session {
     );
     const alerts = {
       login: [`Not saved: your login has expired. ${kept}. `, login],
-      server: [`Not saved. ${detail || "The server does not answer."} ${kept}, and will be saved when it is back.`],
+      server: [
+        `Not saved. ${detail || "The server does not answer."} ${kept}, and will be saved when it is back.`,
+        unseen,
+      ],
       "": this.error ? [this.error, h("button.small", { "data-do": "dismiss" }, "Dismiss")] : [],
     };
     draw(byId("alert"), alerts[obstacle]);
@@ -203,8 +205,11 @@ export class Session {
     return button;
   }
 
-  /** Adds the commands that both workspaces have, after their own, and draws the page. */
-  start() {
+  /**
+   * Adds the commands that both workspaces have, after their own, and draws the page.
+   * @param {Record<string, string>} marks what the highlights mean, by layer
+   */
+  start(marks) {
     const { url, editable } = this.setup;
     const isBusy = () => this.outbox.queue.length > 0;
     const group = "Anywhere";
@@ -235,14 +240,14 @@ export class Session {
         name,
         keys: [name[0]],
         title,
-        run: () => showPanel(title, `${url}${name}/`),
+        run: () => showPanel(title, `${url}${name}/`, name[0]),
       })),
       {
         group,
         name: "keys",
         keys: ["?"],
         title: "These keys",
-        run: () => showDialog("Keys", this.keys.table(), { kind: "keys" }),
+        run: () => showDialog("Keys", [...this.keys.table(), legend(marks)], { kind: "keys", key: "?" }),
       },
       { name: "dismiss", title: "Dismiss", run: () => this.refuse("") },
       {

@@ -32,6 +32,19 @@ export function checklistMode(desk) {
     current = number ?? current;
     desk.page.redraw();
     list.reveal(current);
+    const [likeliest] = hints().sort((a, b) => b.probability - a.probability);
+    if (likeliest?.words.length) reader.reveal(likeliest.span);
+  }
+  const hints = () => desk.peer.help.flatMap(({ suggestions }) => suggestions).filter(({ scu }) => scu === current);
+
+  const answers = () => new Map(desk.scus.all.map(({ number }) => [number, answerFor(number)]));
+  let drawn = answers();
+  /** After an undo, the next answer is meant for the SCU whose answer was taken back. */
+  function followChange() {
+    const before = drawn;
+    drawn = answers();
+    const changed = [...drawn.keys()].filter((scu) => drawn.get(scu) !== before.get(scu));
+    if (changed.length === 1 && changed[0] !== current) goTo(changed[0]);
   }
   /** @param {number} step */
   const neighbour = (step) => list.shown[list.shown.findIndex((scu) => scu.number === current) + step]?.number;
@@ -97,14 +110,16 @@ export function checklistMode(desk) {
 
   return {
     list,
+    showWhatIsLeft: () => goTo(unanswered()[0]?.number),
+    marks: desk.peer.help.length ? { similar: "Shared with the current SCU" } : {},
     draw() {
+      followChange();
       const left = unanswered().length;
-      const hints = desk.peer.help.flatMap(({ suggestions }) => suggestions).filter(({ scu }) => scu === current);
       paint(
         "similar",
         marksIn(
           reader,
-          hints.flatMap(({ words }) => words),
+          hints().flatMap(({ words }) => words),
         ),
       );
       byId("dock").hidden = !setup.editable;

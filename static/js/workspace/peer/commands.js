@@ -72,6 +72,7 @@ export function matchCommands(desk, list) {
     if (start && !cursor.span) cursor.place(desk.reader, start[0]);
     if (start) desk.reader.reveal(start);
     desk.activate(number);
+    list.reveal(desk.active?.scu ?? undefined);
   }
   return [
     { name: "open-match", title: "Open this match", run: (data) => open(Number(data.match)) },

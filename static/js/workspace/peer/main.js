@@ -4,7 +4,13 @@ import { checklistMode } from "./checklist.js";
 import { Desk } from "./desk.js";
 import { spanMode } from "./spans.js";
 
-/** @typedef {{list: import("../scu_list.js").ScuList, draw(): void}} Mode */
+/**
+ * @typedef {object} Mode
+ * @property {import("../scu_list.js").ScuList} list
+ * @property {Record<string, string>} marks what its highlights mean
+ * @property {() => void} draw
+ * @property {() => void} [showWhatIsLeft]
+ */
 
 const desk = new Desk({ redraw, changed, reveal });
 const { session } = desk;
@@ -51,6 +57,7 @@ function confirmUnread() {
 async function finish() {
   const isUnread = !checklist && !desk.matches.length && desk.cursor.sentence + 1 < desk.reader.sentences.length;
   if (isUnread && editable && !session.isFinished && !(await confirmUnread())) return;
+  mode.showWhatIsLeft?.();
   session.keys.isPaused = true;
   const isSaved = isDone() && !session.outbox.queue.length;
   // Finishing can bring to light that the pyramid has changed.
@@ -68,6 +75,15 @@ session.keys.add([
       mode.list.draw();
     },
   },
+  {
+    group: checklist ? "The checklist" : "Find an SCU",
+    keys: ["o"],
+    title: "Show or hide all the models’ wordings",
+    run() {
+      desk.unfolded = new Set(desk.unfolded.size ? [] : desk.scus.byNumber.keys());
+      mode.list.draw();
+    },
+  },
   { name: "reopen", title: "Mark it as unfinished, without a score", run: () => session.act("reopen") },
   {
     group: "Anywhere",
@@ -77,7 +93,7 @@ session.keys.add([
     run: finish,
   },
 ]);
-session.start();
+session.start(mode.marks);
 desk.reader.element.focus({ preventScroll: true });
 const firstChanged = desk.scus.all.find((scu) => session.work.fields.review?.includes(scu.number));
 const linked = Number(new URLSearchParams(location.search).get("scu") ?? firstChanged?.number);

@@ -29,15 +29,6 @@ export function spanMode(desk) {
     { group, name: "search", keys: ["/"], title: "Search the SCUs; Enter then matches", run: () => list.ask(null) },
     {
       group,
-      keys: ["o"],
-      title: "Show or hide all the models’ wordings",
-      run() {
-        desk.unfolded = new Set(desk.unfolded.size ? [] : desk.scus.byNumber.keys());
-        list.draw();
-      },
-    },
-    {
-      group,
       name: "escape",
       keys: ["Escape"],
       title: "Drop the search, the selection, then the open match",
@@ -61,6 +52,13 @@ export function spanMode(desk) {
   new ResizeObserver(() => align(desk)).observe(byId("peer"));
   return {
     list,
+    marks: {
+      "tier-3": "Matched, tinted by the SCU’s weight",
+      "tier-0": "A unit with no SCU",
+      overlap: "In several matches",
+      active: "In the open match",
+      similar: "Shared with the suggestion that you point at",
+    },
     draw() {
       paint("lit", []);
       paint("similar", []);

@@ -68,11 +68,15 @@ export function drawSuggestions(desk) {
     const shared = [...new Set(words.map((word) => reader.slice(word)))].join(" · ");
     return h(
       `button.plain.suggestion.${probability < 0.1 ? "unlikely" : ""}`,
-      { "data-do": "accept", "data-digit": digit, title: scu.label, tabindex: -1 },
+      {
+        "data-do": "accept",
+        "data-digit": digit,
+        title: [scu.label, ...scus.wordings(scu)].join("\n• "),
+        tabindex: -1,
+      },
       keyCap(digit),
       h("span.lines", {}, labelOf(scu), h("span.hint", { dir: "auto" }, shared || "No shared words")),
       here.some((match) => match.scu === number) && tick(),
-      weightBadge(scu),
     );
   });
   draw(byId("likely"), [h("h2.pane-title", {}, `Likely for this ${cursor.span ? "selection" : "sentence"}`), ...rows]);

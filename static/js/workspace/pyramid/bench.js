@@ -26,6 +26,7 @@ export class Bench {
     );
     this.scus = new Scus(this.session.work);
     this.readers = this.session.work.models.map((model) => new Reader(byId(`model-${model.id}`), model));
+    this.stopWords = new Set(this.session.setup.stop_words);
     this.cursor = new Cursor(this.readers, {
       changed: () => {
         this.found = [];
@@ -106,6 +107,7 @@ export class Bench {
 
   /**
    * The runs of words that no SCU covers, within sentences, and the share of words that some SCU does cover.
+   * Runs such as "and it", which only connect others, are left out.
    * @param {Reader} reader
    */
   coverage(reader) {
@@ -115,6 +117,7 @@ export class Bench {
     }
     /** @type {Span[]} */
     const gaps = [];
+    const withContent = new Set();
     let bare = 0;
     reader.words.forEach(([start, end], index) => {
       if (covered.subarray(start, end).includes(1)) return;
@@ -125,8 +128,9 @@ export class Bench {
         !reader.sentences.some(([s]) => last && last[1] <= s && s <= start);
       if (last && goesOn) last[1] = end;
       else gaps.push([start, end]);
+      if (!this.stopWords.has(reader.slice([start, end]).toLowerCase())) withContent.add(gaps.at(-1));
     });
-    return { gaps, share: 1 - bare / (reader.words.length || 1) };
+    return { gaps: gaps.filter((gap) => withContent.has(gap)), share: 1 - bare / (reader.words.length || 1) };
   }
 
   /**

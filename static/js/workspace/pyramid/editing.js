@@ -165,8 +165,13 @@ async function split(bench) {
     h("label", { for: "split-label" }, "Label of the new SCU"),
     h("input", { id: "split-label", name: "label", dir: "auto" }),
   );
-  const content = [h("fieldset.field", {}, h("legend", {}, "Contributors that go to a new SCU"), choices), label];
-  const answer = await showDialog(`Split SCU ${active.number}`, content, { confirm: "Split" });
+  const fieldset = h("fieldset.field", {}, h("legend", {}, "Contributors that go to a new SCU"), choices);
+  const boxes = [...fieldset.querySelectorAll("input")];
+  const check = () =>
+    boxes[0].setCustomValidity(new Set(boxes.map((box) => box.checked)).size > 1 ? "" : "Tick some, but not all.");
+  fieldset.addEventListener("change", check);
+  check();
+  const answer = await showDialog(`Split SCU ${active.number}`, [fieldset, label], { confirm: "Split" });
   if (answer)
     session.act("split_scu", {
       scu: active.number,

@@ -64,8 +64,10 @@ async function finish(bench) {
     ? "The checks could not be run."
     : sections.length
       ? "These may need a look. Choose one to go to it."
-      : "Nothing looks wrong.";
+      : "The checks find nothing.";
   const content = [
+    session.work.fields.is_draft &&
+      h("p.notice.warning", {}, "Tierwise drafted this pyramid. Finish it only if you have checked every SCU."),
     h("p.muted", {}, `${verdict} Finishing freezes the pyramid, so that peers can be annotated.`),
     ...sections,
   ];

@@ -19,7 +19,7 @@ const list = new ScuList({
   row: (scu) => scuRow(bench, scu),
   empty: marksText
     ? "No SCUs yet. Select the words of one fact in a model, and press N."
-    : "No SCUs yet. Type the first fact above.",
+    : "No SCUs yet. Type the first fact above, or paste a list with one on each line.",
   pick: (scu) => bench.show(scu),
   leave: () => (bench.cursor.reader?.element ?? byId("scus")).focus({ preventScroll: true }),
 });
@@ -40,15 +40,29 @@ function reveal(scu) {
   list.reveal(scu);
 }
 
-document.addEventListener("mouseover", (event) =>
-  paint("lit", bench.marksOf(bench.scus.get(rowAt(event)?.dataset.scu))),
-);
+document.addEventListener("mouseover", (event) => {
+  const row = rowAt(event);
+  const offer = !bench.selection && help.offers.find(({ digit }) => digit === row?.dataset.digit);
+  const passage = offer && { reader: bench.readerOf(offer.model), span: offer.parts[0] };
+  paint("lit", passage ? [passage] : bench.marksOf(bench.scus.get(row?.dataset.scu)));
+  if (passage) passage.reader.reveal(passage.span);
+});
 
+/** @param {string} label */
+function typeScu(label) {
+  if (label.trim()) session.make("type_scu", { label: label.trim() }, (number) => bench.show(bench.scus.get(number)));
+}
 typing.addEventListener("submit", (event) => {
   event.preventDefault();
-  const label = String(new FormData(typing).get("label")).trim();
+  typeScu(String(new FormData(typing).get("label")));
   typing.reset();
-  if (label) session.make("type_scu", { label }, (number) => bench.show(bench.scus.get(number)));
+});
+// The box would run the lines of a pasted list together.
+typing.addEventListener("paste", (event) => {
+  const lines = event.clipboardData?.getData("text").trim().split("\n") ?? [];
+  if (lines.length < 2) return;
+  event.preventDefault();
+  lines.forEach(typeScu);
 });
 typing.addEventListener("keydown", ({ key }) => key === "Escape" && list.close());
 
@@ -66,6 +80,13 @@ session.keys.add([
   ...pyramidCommands(bench),
 ]);
 enableDragging(bench);
-session.start();
+const marks = {
+  "tier-3": "In an SCU, tinted by its weight",
+  overlap: "In several SCUs",
+  active: "In the open SCU",
+  uncovered: "Still in no SCU",
+  similar: "May say the same",
+};
+session.start(marksText ? marks : {});
 bench.show(bench.active);
 (marksText ? bench.readers[0].element : byId("new-label")).focus({ preventScroll: true });

@@ -2,7 +2,6 @@
 /** @import {Reader} from "../reader.js" */
 /** @import {ScuList} from "../scu_list.js" */
 /** @import {Bench} from "./bench.js" */
-import { overlap } from "../offsets.js";
 import { selectionCommands } from "../selection.js";
 
 /**
@@ -12,14 +11,7 @@ import { selectionCommands } from "../selection.js";
 export function textCommands(bench) {
   const { cursor, readers } = bench;
   const group = "Select";
-  const stopWords = new Set(bench.session.setup.stop_words);
-  /** The uncovered text, but for runs such as "and it", which only connect others. @param {Reader} reader */
-  const gapsIn = (reader) =>
-    bench
-      .coverage(reader)
-      .gaps.filter((gap) =>
-        reader.words.some((word) => overlap(word, gap) && !stopWords.has(reader.slice(word).toLowerCase())),
-      );
+  const gapsIn = (/** @type {Reader} */ reader) => bench.coverage(reader).gaps;
   return [
     ...selectionCommands(cursor),
     {

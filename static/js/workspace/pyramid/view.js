@@ -5,6 +5,7 @@
 import { byId, draw, h } from "../dom.js";
 import { marksIn, paint, paintTiers } from "../highlights.js";
 import { keyCap } from "../keys.js";
+import { overlap } from "../offsets.js";
 import { labelOf, weightBadge } from "../scus.js";
 
 /**
@@ -14,14 +15,19 @@ import { labelOf, weightBadge } from "../scus.js";
 export function drawModels(bench, help) {
   const { scus, cursor, readers } = bench;
   if (!bench.marksText) return;
-  paintTiers(scus.all.flatMap((scu) => bench.marksOf(scu).map((mark) => ({ ...mark, tier: scu.tier }))));
+  const marks = scus.all.flatMap((scu) => bench.marksOf(scu).map((mark) => ({ ...mark, tier: scu.tier })));
+  paintTiers(marks);
   const uncovered = readers.flatMap((reader) => {
     const { gaps, share } = bench.coverage(reader);
     draw(byId(`coverage-${reader.id}`), [`${Math.floor(100 * share)}% covered`]);
     reader.element.closest(".model")?.classList.toggle("current", reader === cursor.reader);
-    return marksIn(reader, gaps);
+    // While most of a model is bare, underlining it all would only make it hard to read.
+    const begun = reader.sentences.filter((sentence) =>
+      marks.some((mark) => mark.reader === reader && overlap(mark.span, sentence)),
+    );
+    return marksIn(reader, share < 0.5 ? gaps.filter((gap) => begun.some((sentence) => overlap(gap, sentence))) : gaps);
   });
-  paint("uncovered", scus.all.length ? uncovered : []);
+  paint("uncovered", uncovered);
   paint("active", bench.marksOf(bench.active));
   paint(
     "similar",
@@ -164,15 +170,20 @@ export function drawDock(bench, help) {
     keys.button("snap", cursor.snaps ? "Snap: words" : "Snap: off", "quiet"),
   ]);
   const offers = help.offers.map(({ scu, model, parts, digit }) => {
-    const text = selection ? scus.get(scu)?.label : `${scus.modelName(model)}: ${bench.readerOf(model).wording(parts)}`;
+    const text = selection ? scus.get(scu)?.label : bench.readerOf(model).wording(parts);
     const attributes = { "data-do": "offer", "data-digit": digit, "data-scu": scu, title: text };
-    return h("button.small.offer", attributes, keyCap(digit), h("span", { dir: "auto" }, text));
+    const source = !selection && h("span.muted", {}, `Model ${scus.modelName(model)}: `);
+    return h("button.small.offer", attributes, keyCap(digit), h("span.lines", { dir: "auto" }, source, text));
   });
   const hint = selection
     ? "Make the selection a new SCU, or add it to one that says the same."
     : "Select the words of one fact: drag over them, or use the arrow keys with Shift.";
   draw(byId("offers"), [
-    h("span.hint.nowrap", {}, offers.length ? (selection ? "May belong to" : "May say the same") : hint),
+    h(
+      offers.length ? "span.hint.offers-title" : "span.hint",
+      {},
+      offers.length ? (selection ? "May belong to" : "May say the same") : hint,
+    ),
     ...offers,
     !scus.all.length && setup.assisted && keys.button("draft", "Draft a pyramid", "push"),
   ]);
