@@ -41,8 +41,10 @@ def add_matches(
 
 def remove_match(store: AnnotationStore, /, match: Number) -> Edit:
     """Remove a match or an unmatched unit."""
-    scu = store.match(match)["scu"]
-    return changed(store, f"Removed a match with SCU {scu}" if scu else "Removed an unmatched unit", {match: None})
+    values = store.match(match)
+    words, scu = words_of(store, values), values["scu"]
+    what = f"the match of {words} to {store.scu_name(scu)}" if scu else f"the mark of {words} as having no SCU"
+    return changed(store, f"Removed {what}", {match: None})
 
 
 def rematch(store: AnnotationStore, /, match: Number, scu: Number | None) -> Edit:
@@ -67,7 +69,8 @@ def resize_part(store: AnnotationStore, /, match: Number, old: Offsets, new: Off
 
 def comment_on_match(store: AnnotationStore, /, match: Number, comment: Text) -> Edit:
     """Set or clear a match's comment."""
-    return changed(store, "Commented on a match", {match: store.match(match) | {"comment": comment}})
+    values = store.match(match) | {"comment": comment}
+    return changed(store, f"Commented on the match of {words_of(store, values)}", {match: values})
 
 
 def answer(store: AnnotationStore, /, scu: Number, present: bool) -> Edit:
@@ -76,11 +79,10 @@ def answer(store: AnnotationStore, /, scu: Number, present: bool) -> Edit:
     existing = [number for number, match in store.matches.items() if match["scu"] == scu]
     if present:
         matches = {} if existing else {store.next_number(): new_match(store, scu, [], "hand")}
-        return changed(store, f"Answered yes for SCU {scu}", {**matches})
+        return changed(store, f"Answered yes for {store.scu_name(scu)}", {**matches})
     absent = sorted({*store.work.absent, scu})
-    return Edit(
-        f"Answered no for SCU {scu}", {"matches": dict.fromkeys(map(str, existing)), "fields": {"absent": absent}}
-    )
+    delta: Delta = {"matches": dict.fromkeys(map(str, existing)), "fields": {"absent": absent}}
+    return Edit(f"Answered no for {store.scu_name(scu)}", delta)
 
 
 def finish(store: AnnotationStore, /) -> Edit:
@@ -132,9 +134,13 @@ def is_there(store: AnnotationStore, match: Values) -> bool:
     return match["scu"] is not None and any((other["scu"], other["parts"]) == key for other in store.matches.values())
 
 
+def words_of(store: AnnotationStore, match: Values) -> str:
+    return quoted(wording(store.text, match["parts"])) if match["parts"] else "the peer"
+
+
 def described(store: AnnotationStore, match: Values) -> str:
-    words = quoted(wording(store.text, match["parts"])) if match["parts"] else "the peer"
-    return f"Matched {words} to SCU {match['scu']}" if match["scu"] else f"Marked {words} as having no SCU"
+    words, scu = words_of(store, match), match["scu"]
+    return f"Matched {words} to {store.scu_name(scu)}" if scu else f"Marked {words} as having no SCU"
 
 
 ANNOTATION = Kind(

@@ -7,6 +7,7 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
+from annotator.edits.arguments import quoted
 from annotator.edits.carry_over import listed, unseen_changes
 from annotator.edits.pyramid_store import scus_of
 from annotator.edits.store import Delta, Edit, Seen, Store
@@ -40,8 +41,17 @@ class AnnotationStore(Store[PeerAnnotation]):
         return matches_of(self.work)
 
     @cached_property
+    def scu_rows(self) -> list[tuple[int, int, str]]:
+        return list(SCU.objects.filter(pyramid_id=self.work.pyramid_id).values_list("number", "id", "label"))
+
+    @cached_property
     def scu_ids(self) -> dict[int, int]:
-        return dict(SCU.objects.filter(pyramid_id=self.work.pyramid_id).values_list("number", "id"))
+        return {number: pk for number, pk, _ in self.scu_rows}
+
+    def scu_name(self, number: int) -> str:
+        """With its label, since whoever annotates a peer never sees the numbers."""
+        label = next((label for each, _, label in self.scu_rows if each == number), "")
+        return f"SCU {number}, {quoted(label)}" if label else f"SCU {number}"
 
     def match(self, number: int) -> Values:
         """A copy, for the action to change."""

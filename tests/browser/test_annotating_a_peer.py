@@ -59,8 +59,11 @@ def test_a_sentence_judged_before_is_reused_with_one_key(page_of, topic, pyramid
     ferry.make_annotation(pyramid, annotator, "secret-beta", [(5, "captain resigned")])
     Summary.put(topic, "secret-gamma", "The captain resigned. It rained.")
     page, annotation = open_peer(page_of, pyramid, annotator, system="secret-gamma")
+    expect(page.locator("#notes .proposed")).to_contain_text("The captain resigned")
+    assert (hands.painted(page, "proposed"), decisions(annotation)) == (["captain resigned"], [])
     page.keyboard.press("r")
-    hands.saved(page, "Matched “captain resigned” to SCU 5")
+    hands.saved(page, "Matched “captain resigned” to SCU 5, “The captain resigned”")
+    expect(page.locator("#notes .proposed")).to_have_count(0)
     assert decisions(annotation) == [(5, "reused")]
 
 
@@ -141,7 +144,7 @@ def test_unfinished_work_resumes_at_its_last_match(page_of, pyramid, annotator):
 def test_choosing_the_same_scu_again_opens_its_match(page_of, pyramid, annotator):
     page, annotation = open_peer(page_of, pyramid, annotator)
     page.keyboard.type("11x")
-    hands.saved(page, "Removed a match")
+    hands.saved(page, "Removed the match")
     expect(page.get_by_role("alert")).to_be_hidden()
     assert decisions(annotation) == []
 
@@ -168,6 +171,20 @@ def test_a_search_shows_the_wording_that_it_found(page_of, pyramid, annotator):
     page, _ = open_peer(page_of, pyramid, annotator)
     page.keyboard.type("/died")
     expect(hands.row(page, "Everyone survived")).to_contain_text("Nobody died")
+
+
+def test_a_search_finds_other_forms_of_a_word(page_of, pyramid, annotator):
+    page, _ = open_peer(page_of, pyramid, annotator)
+    for query, label in [("storms", "There was a storm"), ("ferries", "The ferry sank"), ("rescuing", "Everyone")]:
+        page.get_by_role("searchbox").fill(query)
+        expect(page.locator("#scus .label")).to_contain_text([label])
+
+
+def test_every_fast_click_on_next_sentence_counts(page_of, pyramid, annotator):
+    page, _ = open_peer(page_of, pyramid, annotator)
+    page.get_by_role("button", name="Next sentence").dblclick()
+    expect(page.locator("#tally")).to_contain_text("Sentence 3 of 3")
+    expect(page.locator("#actions")).to_contain_text("This is the last")
 
 
 def test_a_checklist_goes_back_to_an_answer_that_is_undone_or_missing(page_of, pyramid, annotator):

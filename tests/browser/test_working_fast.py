@@ -58,7 +58,7 @@ def test_keys_act_on_the_match_just_made(page_of, pyramid, annotator):
     with no_answers(page):
         page.keyboard.type("uu/night\nx")
         expect(page.locator("#tally")).to_contain_text("1 SCU · 0 repetitions · 2 unmatched")
-    hands.saved(page, "Removed a match with SCU 4")
+    hands.saved(page, "to SCU 4, “It was night”")
     assert [match["scu"] for match in matches_of(annotation).values()] == [1, None, None]
 
 

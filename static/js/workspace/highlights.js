@@ -16,6 +16,7 @@ const LAYERS = [
   "tier-4",
   "neighbour",
   "overlap",
+  "proposed",
   "similar",
   "active",
   "lit",

@@ -8,7 +8,7 @@ import { h } from "./dom.js";
  * @property {string[]} [keys]
  * @property {string} [shown] how the list names the keys, where they are too many
  * @property {string} title
- * @property {boolean} [repeats] whether holding the key down goes on
+ * @property {boolean} [repeats] whether holding the key down, or clicking fast, goes on
  * @property {() => unknown} [when]
  * @property {(data: DOMStringMap, key: string) => unknown} run
  */
@@ -28,9 +28,11 @@ export class Keys {
     document.addEventListener("keydown", (event) => this.pressed(event));
     document.addEventListener("click", (event) => {
       const button = event.target instanceof Element && event.target.closest("[data-do]");
+      if (!(button instanceof HTMLElement)) return;
+      const command = this.named(button.dataset.do ?? "");
       // The second click of a double click is no second action.
-      if (!(button instanceof HTMLElement) || (event.detail > 1 && !button.dataset.repeats)) return;
-      this.run(this.named(button.dataset.do ?? ""), button.dataset, "");
+      if (event.detail > 1 && !button.dataset.repeats && !command.repeats) return;
+      this.run(command, button.dataset, "");
       // After a click, Enter belongs to the workspace again and not to the button.
       if (event.detail && document.activeElement === button) button.closest("section")?.focus({ preventScroll: true });
     });

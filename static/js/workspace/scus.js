@@ -4,6 +4,9 @@ import { Offsets } from "./offsets.js";
 
 /** @typedef {Scu & {number: number, weight: number, tier: number}} Ranked */
 
+/** A suggestion with a lower probability is played down. */
+export const UNLIKELY = 0.1;
+
 /** The pyramid as the lists show it. */
 export class Scus {
   /** @param {Work} work */
@@ -44,8 +47,8 @@ export class Scus {
    * @param {string} query
    */
   wordingWith(scu, query) {
-    const missing = fold(query)
-      .split(/\s+/)
+    const missing = wordsOf(query)
+      .map(stem)
       .find((word) => !fold(scu.label).includes(word));
     return missing && this.wordings(scu).find((wording) => fold(wording).includes(missing));
   }
@@ -61,18 +64,29 @@ export class Scus {
   }
 
   /**
-   * The SCUs that have every word of `query`: in the label first, then in the models' wordings.
+   * For a narrow column, where a bare number would be read as a weight.
+   * @param {number} id
+   */
+  modelTag(id) {
+    return this.modelName(id)?.replace(/^\d+$/, "M$&");
+  }
+
+  /**
+   * The SCUs that have every word of `query`: in the label first, then in the models' wordings, and last in another form.
    * @param {string} query
    */
   search(query) {
-    const words = fold(query).split(/\s+/).filter(Boolean);
-    /** @param {string} text */
-    const hasAll = (text) => words.every((word) => fold(text).includes(word));
-    const labelled = this.all.filter((scu) => String(scu.number) === query.trim() || hasAll(scu.label));
-    const worded = this.all.filter(
-      (scu) => !labelled.includes(scu) && hasAll([scu.label, ...this.wordings(scu)].join(" ")),
-    );
-    return [...labelled, ...worded];
+    const found = new Set(this.all.filter((scu) => String(scu.number) === query.trim()));
+    const labels = this.all.map((scu) => fold(scu.label));
+    const wholes = this.all.map((scu) => fold([scu.label, ...this.wordings(scu)].join(" ")));
+    for (const words of [wordsOf(query), wordsOf(query).map(stem)]) {
+      for (const texts of [labels, wholes]) {
+        for (const [index, scu] of this.all.entries()) {
+          if (words.every((word) => texts[index].includes(word))) found.add(scu);
+        }
+      }
+    }
+    return [...found];
   }
 
   /**
@@ -98,5 +112,18 @@ export function labelOf(scu) {
 
 /** @param {string} text */
 function fold(text) {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  return text.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("’", "'").toLowerCase();
+}
+
+/** @param {string} query */
+function wordsOf(query) {
+  return fold(query).split(/\s+/).filter(Boolean);
+}
+
+/**
+ * A person types the peer's word, and the pyramid may have it with another English ending.
+ * @param {string} word
+ */
+function stem(word) {
+  return word.replace(/(?<=\p{L}{3})(?:'s|ing|ie[sd]|e[sd]|[esy])$/u, "");
 }

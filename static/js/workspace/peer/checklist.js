@@ -4,7 +4,7 @@
 import { byId, draw, h } from "../dom.js";
 import { marksIn, paint } from "../highlights.js";
 import { ScuList } from "../scu_list.js";
-import { labelOf, weightBadge } from "../scus.js";
+import { labelOf, UNLIKELY, weightBadge } from "../scus.js";
 import { reviewBadge, wordings } from "./view.js";
 
 /**
@@ -32,10 +32,16 @@ export function checklistMode(desk) {
     current = number ?? current;
     desk.page.redraw();
     list.reveal(current);
-    const [likeliest] = hints().sort((a, b) => b.probability - a.probability);
+    const [likeliest] = hints();
     if (likeliest?.words.length) reader.reveal(likeliest.span);
   }
-  const hints = () => desk.peer.help.flatMap(({ suggestions }) => suggestions).filter(({ scu }) => scu === current);
+  /** The best place for the current SCU, and other likely ones. All would mark a topic's common words throughout. */
+  const hints = () =>
+    desk.peer.help
+      .flatMap(({ suggestions }) => suggestions)
+      .filter(({ scu }) => scu === current)
+      .sort((a, b) => b.probability - a.probability)
+      .filter(({ probability }, index) => index === 0 || probability >= UNLIKELY);
 
   const answers = () => new Map(desk.scus.all.map(({ number }) => [number, answerFor(number)]));
   let drawn = answers();

@@ -15,8 +15,8 @@ export function sentenceCommands(desk) {
   const group = "The sentence or selection";
   const when = () => session.setup.editable && desk.target;
   function next() {
-    if (cursor.sentence + 1 < desk.reader.sentences.length) desk.goToSentence(cursor.sentence + 1);
-    else session.say("That was the last sentence. Press F to finish.");
+    if (desk.isAtTheEnd) session.say("That was the last sentence. Press F to finish.");
+    else desk.goToSentence(cursor.sentence + 1);
   }
   return [
     {

@@ -61,6 +61,10 @@ export class Desk {
     return this.reader.sentences[this.cursor.sentence];
   }
 
+  get isAtTheEnd() {
+    return this.cursor.sentence + 1 >= this.reader.sentences.length;
+  }
+
   /** What a match would cover: the selection, or else the whole sentence. */
   get target() {
     return this.cursor.span ?? this.sentence;

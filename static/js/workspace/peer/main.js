@@ -55,7 +55,7 @@ function confirmUnread() {
 }
 
 async function finish() {
-  const isUnread = !checklist && !desk.matches.length && desk.cursor.sentence + 1 < desk.reader.sentences.length;
+  const isUnread = !checklist && !desk.matches.length && !desk.isAtTheEnd;
   if (isUnread && editable && !session.isFinished && !(await confirmUnread())) return;
   mode.showWhatIsLeft?.();
   session.keys.isPaused = true;

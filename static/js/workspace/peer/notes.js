@@ -1,8 +1,10 @@
 // The peer's text with its matches: tints in the text, and labels in the margin.
 
+/** @import {Span} from "../types.js" */
 /** @import {Desk} from "./desk.js" */
 import { byId, draw, h } from "../dom.js";
 import { marksIn, paint, paintTiers } from "../highlights.js";
+import { keyCap } from "../keys.js";
 import { labelOf, weightBadge } from "../scus.js";
 import { reviewBadge } from "./view.js";
 
@@ -15,11 +17,32 @@ export function drawText(desk) {
   paint("sentence", marksIn(reader, sentence ? [sentence] : []));
   paint("active", marksIn(reader, desk.active?.parts ?? []));
   paint("selected", marksIn(reader, cursor.span ? [cursor.span] : []));
+  paint("proposed", marksIn(reader, desk.reusable?.flatMap(({ parts }) => parts) ?? []));
   draw(
     byId("notes"),
-    matches.map((match) => note(desk, match)),
+    noted(desk).map((unit) => (unit.match ? note(desk, unit.match) : proposal(desk, unit.scu))),
   );
   align(desk);
+}
+
+/**
+ * What the margin shows, in reading order: the matches, and those that reusing a decision would add.
+ * @param {Desk} desk
+ * @returns {{scu: number | null, parts: Span[], match?: Desk["matches"][number]}[]}
+ */
+function noted({ matches, reusable, reader }) {
+  const place = (/** @type {{parts: Span[]}} */ { parts }) => parts[0]?.[0] ?? reader.length;
+  return [...matches.map((match) => ({ ...match, match })), ...(reusable ?? [])].sort((a, b) => place(a) - place(b));
+}
+
+/**
+ * @param {Desk} desk
+ * @param {number | null} number
+ */
+function proposal(desk, number) {
+  const scu = desk.scus.get(number);
+  const label = scu ? labelOf(scu) : h("span.label", {}, "No SCU");
+  return h("button.plain.note.proposed", { "data-do": "reuse", title: scu?.label, tabindex: -1 }, keyCap("r"), label);
 }
 
 /**
@@ -50,11 +73,13 @@ function note(desk, match) {
  * Puts each label level with its text, or as near below as the others allow, and the pointer beside the sentence.
  * @param {Desk} desk
  */
-export function align({ reader, matches, sentence }) {
+export function align(desk) {
+  const { reader, sentence } = desk;
+  const units = noted(desk);
   const origin = byId("notes").getBoundingClientRect().top;
   const notes = /** @type {HTMLElement[]} */ ([...byId("notes").children]);
   const places = notes.map((element, index) => {
-    const [first] = matches[index].parts;
+    const [first] = units[index].parts;
     return {
       wanted: first ? reader.range(first).getBoundingClientRect().top - origin - 2 : 0,
       height: element.offsetHeight,

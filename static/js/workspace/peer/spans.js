@@ -57,6 +57,7 @@ export function spanMode(desk) {
       "tier-0": "A unit with no SCU",
       overlap: "In several matches",
       active: "In the open match",
+      proposed: "In the earlier decision that R reuses",
       similar: "Shared with the suggestion that you point at",
     },
     draw() {

@@ -2,7 +2,7 @@
 /** @import {Desk} from "./desk.js" */
 import { byId, draw, h } from "../dom.js";
 import { keyCap } from "../keys.js";
-import { labelOf, weightBadge } from "../scus.js";
+import { labelOf, UNLIKELY, weightBadge } from "../scus.js";
 
 /**
  * @param {Desk} desk
@@ -41,7 +41,7 @@ export function wordings({ scus }, scu) {
       h(
         "div.contributor",
         {},
-        h("b", {}, scus.modelName(contributor.model)),
+        h("b", {}, scus.modelTag(contributor.model)),
         h("span", { dir: "auto" }, scus.wording(contributor)),
       ),
     );
@@ -67,7 +67,7 @@ export function drawSuggestions(desk) {
     const scu = /** @type {Ranked} */ (scus.get(number));
     const shared = [...new Set(words.map((word) => reader.slice(word)))].join(" · ");
     return h(
-      `button.plain.suggestion.${probability < 0.1 ? "unlikely" : ""}`,
+      `button.plain.suggestion.${probability < UNLIKELY ? "unlikely" : ""}`,
       {
         "data-do": "accept",
         "data-digit": digit,
@@ -102,13 +102,14 @@ export function drawDock(desk) {
     keys.button("search", cursor.span ? "Match the selection to…" : "Match the sentence to…"),
     keys.button("no-scu", "No SCU"),
     keys.button("next", "Next sentence"),
+    desk.isAtTheEnd && h("span.hint.clipped", {}, "This is the last. F finishes."),
     keys.button("snap", cursor.snaps ? "Snap: words" : "Snap: off", "quiet.push"),
   ]);
   if (reusable) {
-    const decision = reusable.map(({ scu }) => scus.get(scu)?.label ?? "No SCU").join("; ") || "no match";
+    const decision = reusable.length ? "as the margin shows" : "and had no match";
     draw(byId("offers"), [
       keys.button("reuse", "Reuse", "primary"),
-      h("span.hint.clipped", { title: decision }, `This sentence was judged before: ${decision}`),
+      h("span.hint.clipped", {}, `This sentence was judged before, ${decision}.`),
     ]);
   } else if (active) {
     draw(byId("offers"), [

@@ -155,7 +155,7 @@ async function split(bench) {
       "label.choice",
       {},
       h("input", { type: "checkbox", name: "model", value: contributor.model }),
-      h("b", {}, scus.modelName(contributor.model)),
+      h("b", {}, scus.modelTag(contributor.model)),
       h("span", { dir: "auto" }, scus.wording(contributor)),
     ),
   );

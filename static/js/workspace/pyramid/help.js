@@ -1,12 +1,12 @@
 /** @import {Span} from "../types.js" */
 /** @import {Bench} from "./bench.js" */
 
-/** @typedef {{scu: number, model: number, parts: Span[], digit: string}} Offer */
+/** @typedef {{scu: number, model: number, parts: Span[], digit: string, probability?: number}} Offer */
 
 /** Likely SCUs for the selection or, with nothing selected, passages that the SCU in hand still lacks. */
 export class Help {
   question = "";
-  /** @type {{scus: {scu: number}[], passages: {model: number, span: Span}[]} | null} */
+  /** @type {{scus: {scu: number, probability: number}[], passages: {model: number, span: Span}[]} | null} */
   answer = null;
   timer = 0;
 
@@ -45,7 +45,8 @@ export class Help {
   get offers() {
     const { selection, active, scus } = this.bench;
     const likely = (this.answer?.scus ?? []).filter(({ scu }) => scus.get(scu));
-    if (selection) return likely.slice(0, 3).map(({ scu }, index) => ({ scu, ...selection, digit: String(index + 1) }));
+    if (selection)
+      return likely.slice(0, 3).map((each, index) => ({ ...each, ...selection, digit: String(index + 1) }));
     if (!active) return [];
     // A passage keeps its digit when another is taken, so that "1 2 3" takes all three.
     const all = this.answer?.passages ?? [];

@@ -6,7 +6,7 @@ import { byId, draw, h } from "../dom.js";
 import { marksIn, paint, paintTiers } from "../highlights.js";
 import { keyCap } from "../keys.js";
 import { overlap } from "../offsets.js";
-import { labelOf, weightBadge } from "../scus.js";
+import { labelOf, UNLIKELY, weightBadge } from "../scus.js";
 
 /**
  * @param {Bench} bench
@@ -81,7 +81,8 @@ export function drawOpenScu(bench) {
       "div.open-head",
       {},
       weightBadge(active),
-      h("h2", {}, labelOf(active), " ", h("span.hint.nowrap", {}, `SCU ${active.number}`)),
+      h("h2", { title: active.label }, labelOf(active)),
+      h("span.hint.nowrap", {}, `SCU ${active.number}`),
       h("button.small.quiet", { "data-do": "close", "aria-label": "Close" }, "✕"),
     ),
     active.comment && h("p.comment", { dir: "auto" }, active.comment),
@@ -129,7 +130,7 @@ function contributorRow(bench, scu, contributor) {
   return h(
     "div.contributor",
     { "data-key": `${model} ${nth}`, "data-subject": "", "data-scu": scu.number, ...address, draggable: bench.isOpen },
-    h("b", { title: `Model ${name}` }, name),
+    h("b", { title: `Model ${name}` }, bench.scus.modelTag(model)),
     h(
       "span",
       { dir: "auto" },
@@ -169,11 +170,12 @@ export function drawDock(bench, help) {
     keys.button("uncovered", "Next uncovered", "quiet.push"),
     keys.button("snap", cursor.snaps ? "Snap: words" : "Snap: off", "quiet"),
   ]);
-  const offers = help.offers.map(({ scu, model, parts, digit }) => {
+  const offers = help.offers.map(({ scu, model, parts, digit, probability = 1 }) => {
     const text = selection ? scus.get(scu)?.label : bench.readerOf(model).wording(parts);
     const attributes = { "data-do": "offer", "data-digit": digit, "data-scu": scu, title: text };
     const source = !selection && h("span.muted", {}, `Model ${scus.modelName(model)}: `);
-    return h("button.small.offer", attributes, keyCap(digit), h("span.lines", { dir: "auto" }, source, text));
+    const lines = h("span.lines", { dir: "auto" }, source, text);
+    return h(`button.small.offer.${probability < UNLIKELY ? "unlikely" : ""}`, attributes, keyCap(digit), lines);
   });
   const hint = selection
     ? "Make the selection a new SCU, or add it to one that says the same."
