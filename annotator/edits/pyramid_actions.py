@@ -16,7 +16,7 @@ from corpus.models import Summary
 
 
 def add_scu(store: PyramidStore, /, model: Number, parts: Parts, label: Text = "") -> Edit:
-    """Make an SCU from text in a model. Its label starts as that text."""
+    """Make an SCU from text in a model. Its label is that text, until it is relabelled or another model contributes."""
     contributor = new_contributor(store, model, parts)
     label = label or wording(store.text(model), contributor["parts"])
     number = store.next_number()
@@ -59,7 +59,7 @@ def add_contributor(store: PyramidStore, /, scu: Number, model: Number, parts: P
     values, contributor = store.scu(scu), new_contributor(store, model, parts)
     words = quoted(wording(store.text(model), contributor["parts"]))
     role = "a part" if absorb(store, values, contributor) else "a contributor"
-    return changed(f"Added {words} to SCU {scu} as {role}", {scu: values})
+    return reworded(store, f"Added {words} to SCU {scu} as {role}", scu, values)
 
 
 def resize_part(
@@ -69,7 +69,7 @@ def resize_part(
     values = store.scu(scu)
     contributor = contributor_of(values, model, nth)
     contributor["parts"] = tidy_parts(store.text(model), [*without(contributor["parts"], old), new])
-    return changed(f"Resized a span of SCU {scu} to {quoted(wording(store.text(model), [new]))}", {scu: values})
+    return reworded(store, f"Resized a span of SCU {scu} to {quoted(wording(store.text(model), [new]))}", scu, values)
 
 
 def remove_part(store: PyramidStore, /, scu: Number, model: Number, part: Offsets, nth: Number = 0) -> Edit:
@@ -79,13 +79,14 @@ def remove_part(store: PyramidStore, /, scu: Number, model: Number, part: Offset
     contributor["parts"] = without(contributor["parts"], part)
     if not contributor["parts"]:
         return remove_contributor(store, scu, model, nth)
-    return changed(f"Removed {quoted(wording(store.text(model), [part]))} from SCU {scu}", {scu: values})
+    return reworded(store, f"Removed {quoted(wording(store.text(model), [part]))} from SCU {scu}", scu, values)
 
 
 def remove_contributor(store: PyramidStore, /, scu: Number, model: Number, nth: Number = 0) -> Edit:
     """Remove a contributor, and with its last contributor the SCU."""
     contributor, rest = take(store, scu, model, nth)
-    return changed(f"Removed {quoted(words_of(store, contributor))} from SCU {scu}", {scu: rest})
+    description = f"Removed {quoted(words_of(store, contributor))} from SCU {scu}"
+    return changed(description if rest else f"{description}, and with it the SCU", {scu: rest})
 
 
 def comment_on_contributor(store: PyramidStore, /, scu: Number, model: Number, comment: Text, nth: Number = 0) -> Edit:
@@ -166,6 +167,14 @@ def reopen(store: PyramidStore, /) -> Edit:
 def changed(description: str, scus: dict[int, Values | None], merged_into: int | None = None) -> Edit:
     merge = {"merged_into": merged_into} if merged_into else {}
     return Edit(description, {"scus": {str(number): scu for number, scu in scus.items()}, **merge})
+
+
+def reworded(store: PyramidStore, description: str, scu: int, values: Values) -> Edit:
+    """A label that only quotes an SCU's one contributor follows it: "Lopez" becomes "Lopez … moved to VW"."""
+    old, new = store.scu(scu)["contributors"], values["contributors"]
+    if len(old) == len(new) == 1 and values["label"] == words_of(store, old[0]):
+        values["label"] = words_of(store, new[0])
+    return changed(description, {scu: values})
 
 
 def new_scu(label: str, contributors: list[Values], weight: int | None = None) -> Values:

@@ -30,6 +30,28 @@ def test_a_models_second_text_is_a_part_and_adds_no_weight(pyramid, manager):
     assert wordings(pyramid, 4) == [("A", "storm…It was night")]
 
 
+def test_a_label_follows_the_one_contributor_that_it_quotes_until_it_is_rewritten(pyramid, manager):
+    ferry_words, boat, sank = parts(MODELS["B"], "The ferry…a café boat…sank")
+    place = {"scu": 6, "model": model(pyramid, "B").pk}
+    act(pyramid, manager, "add_scu", model=place["model"], parts=[ferry_words])
+    for action, arguments, label in [
+        ("add_contributor", {**place, "parts": [sank]}, "The ferry … sank"),
+        ("resize_part", {**place, "old": sank, "new": boat}, "The ferry … a café boat"),
+        ("remove_part", {**place, "part": ferry_words}, "a café boat"),
+        ("undo", {}, "The ferry … a café boat"),
+        ("relabel", {"scu": 6, "label": "It had a café"}, "It had a café"),
+        ("remove_part", {**place, "part": ferry_words}, "It had a café"),
+    ]:
+        act(pyramid, manager, action, **arguments)
+        assert scus_of(pyramid)[6]["label"] == label
+
+
+def test_removing_the_last_contributor_says_that_the_scu_is_gone(pyramid, manager):
+    change = act(pyramid, manager, "remove_contributor", scu=5, model=model(pyramid, "C").pk)
+    assert change.description == "Removed “The captain resigned” from SCU 5, and with it the SCU"
+    assert 5 not in scus_of(pyramid)
+
+
 def test_merging_counts_each_model_once(pyramid, manager):
     act(pyramid, manager, "merge_scus", scu=4, into=3)
     assert 4 not in scus_of(pyramid)

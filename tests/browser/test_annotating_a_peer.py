@@ -180,6 +180,12 @@ def test_a_search_finds_other_forms_of_a_word(page_of, pyramid, annotator):
         expect(page.locator("#scus .label")).to_contain_text([label])
 
 
+def test_a_search_puts_the_start_of_a_word_before_its_inside(page_of, pyramid, annotator):
+    page, _ = open_peer(page_of, pyramid, annotator)
+    page.keyboard.type("/n")
+    expect(page.locator("#scus .label")).to_contain_text(["It was night", "Everyone survived", "The ferry sank"])
+
+
 def test_every_fast_click_on_next_sentence_counts(page_of, pyramid, annotator):
     page, _ = open_peer(page_of, pyramid, annotator)
     page.get_by_role("button", name="Next sentence").dblclick()

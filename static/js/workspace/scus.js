@@ -72,18 +72,24 @@ export class Scus {
   }
 
   /**
-   * The SCUs that have every word of `query`: in the label first, then in the models' wordings, and last in another form.
+   * The SCUs that have every word of `query`. Enter takes the first, so the order matters: labels before the models'
+   * wordings, and words as they were typed before other forms, and before pieces such as "rival" in "arrival".
    * @param {string} query
    */
   search(query) {
     const found = new Set(this.all.filter((scu) => String(scu.number) === query.trim()));
     const labels = this.all.map((scu) => fold(scu.label));
     const wholes = this.all.map((scu) => fold([scu.label, ...this.wordings(scu)].join(" ")));
-    for (const words of [wordsOf(query), wordsOf(query).map(stem)]) {
+    const words = wordsOf(query);
+    /** @type {((text: string) => boolean)[]} */
+    const tests = [
+      (text) => words.every((word) => startsAWord(word, text)),
+      (text) => words.every((word) => startsAWord(stem(word), text)),
+      (text) => words.every((word) => text.includes(word)),
+    ];
+    for (const test of tests) {
       for (const texts of [labels, wholes]) {
-        for (const [index, scu] of this.all.entries()) {
-          if (words.every((word) => texts[index].includes(word))) found.add(scu);
-        }
+        for (const [index, scu] of this.all.entries()) if (test(texts[index])) found.add(scu);
       }
     }
     return [...found];
@@ -126,4 +132,13 @@ function wordsOf(query) {
  */
 function stem(word) {
   return word.replace(/(?<=\p{L}{3})(?:'s|ing|ie[sd]|e[sd]|[esy])$/u, "");
+}
+
+/**
+ * @param {string} piece
+ * @param {string} text
+ */
+function startsAWord(piece, text) {
+  const befores = text.split(piece).slice(0, -1);
+  return befores.some((before) => !/[\p{L}\p{N}]$/u.test(before));
 }
