@@ -21,6 +21,7 @@ _CUMULATIVE = ("all_words_best", "contrast", "own_words")
 class Estimator:
     def __init__(self, units: Sequence[Unit], models: Sequence[str], weights: Weights | None = None) -> None:
         self._wordings = Wordings(units, models)
+        self._frequencies = self._wordings.frequencies(self._wordings.model_sentences)
         self._formulas = weights or shipped_weights()
         self._weights = np.array([unit.weight for unit in units])
         self._has_contributors = np.array([bool(unit.contributors) for unit in units])
@@ -29,7 +30,7 @@ class Estimator:
         """For each SCU, the probability that the peer expresses it."""
         if not words(text):
             return np.zeros(len(self._weights))
-        features = peer_features(self._wordings, text)
+        features = self.features(text)
         with_spans, without = self._formulas.presence(features), self._formulas.presence_by_label(features)
         # With nothing in common, what is left of the probability is only the formula's floor.
         shares_something = features["related_best"] + features["letters"] > 0
@@ -39,17 +40,19 @@ class Estimator:
         """The expected value of the papers' D."""
         return float(self.presence(text) @ self._weights)
 
-
-def peer_features(wordings: Wordings, text: str) -> Features:
-    """For each SCU, the evidence of the sentence that has most, and of all the sentences together."""
-    by_sentence = wordings.compare(split_sentences(text) or [""])
-    features = {name: values.max(axis=0) for name, values in by_sentence.items()}
-    features["number_missing"] = by_sentence["number_missing"].min(axis=0)
-    # Length alone is no evidence, and must not be a way to raise a score.
-    del features["length"]
-    features["whole_text"] = wordings.compare([text])["related"][0]
-    for name in _DIMINISHING:
-        features[f"{name}_root"] = np.sqrt(features[name])
-    for name in _CUMULATIVE:
-        features[f"{name}_summed"] = np.linalg.norm(by_sentence[name].clip(min=0), axis=0)
-    return features
+    def features(self, text: str) -> Features:
+        """For each SCU, the evidence of the sentence that has most, and of all the sentences together."""
+        wordings, sentences = self._wordings, split_sentences(text) or [""]
+        by_sentence = wordings.compare(sentences) | wordings.compare_with_usual(sentences, self._frequencies)
+        features = {name: values.max(axis=0) for name, values in by_sentence.items()}
+        features["number_missing"] = by_sentence["number_missing"].min(axis=0)
+        # Length alone is no evidence, and must not be a way to raise a score.
+        del features["length"]
+        features["whole_text"] = wordings.compare([text])["related"][0]
+        # Where the models themselves word an SCU in many ways, a peer that has it shares fewer of their words.
+        features["agreement"] = wordings.agreement()
+        for name in _DIMINISHING:
+            features[f"{name}_root"] = np.sqrt(features[name])
+        for name in _CUMULATIVE:
+            features[f"{name}_summed"] = np.linalg.norm(by_sentence[name].clip(min=0), axis=0)
+        return features

@@ -31,31 +31,28 @@ class Wordings:
         self._tier = weights / max(len(models), weights.max(), 1)
 
         sentences = [terms(sentence).content for model in models for sentence in split_sentences(model)]
-        self._model_sentences = sentences or [each.content for each in found]
-        self.words = Vocabulary([*(each.content for each in found), *self._model_sentences])
+        self.model_sentences = sentences or [each.content for each in found]
+        self.words = Vocabulary([*(each.content for each in found), *self.model_sentences])
         has = self.words.matrix([each.content for each in found])
-        self._usage = self._mean(has.T).T
+        self._usage = self.mean(has.T).T
         users = np.maximum((self._usage > 0).sum(axis=0), 1).astype(np.float32)
         rarity = np.log((len(units) + 1) / users) / np.float32(np.log(len(units) + 1))
-        self._plain, self._telling, self._rare = shares(has).T, shares(has / users).T, shares(has * rarity).T
+        self.plain, self.telling, self._rare = shares(has).T, shares(has / users).T, shares(has * rarity).T
         self.importance = self._usage * rarity
         # Near 1 for a word that is in every wording of one SCU and in no other SCU.
         self._own = (self._usage**2 / np.maximum(self._usage.sum(axis=0), 1e-6)).T
         self._numbers = (has * np.array([word.isdigit() for word in self.words.columns], np.float32)).T
 
-        # Ridge regression from the wordings to their SCUs discounts the words that similar SCUs share.
-        rows = directions(has)
-        owners = np.repeat(np.eye(len(units), dtype=np.float32), self._counts, axis=0)
-        self._contrast = rows.T @ np.linalg.solve(rows @ rows.T + np.eye(len(rows), dtype=np.float32), owners)
+        self._contrast = self.contrast(directions(has))
         # The model's sentence around a wording supplies what the wording leaves out, such as its subject.
-        hosts = self.words.matrix(self._model_sentences)
-        self._context = self._mean(shares(hosts[(has @ hosts.T).argmax(axis=1)] * rarity).T)
+        hosts = self.words.matrix(self.model_sentences)
+        self._context = self.mean(shares(hosts[(has @ hosts.T).argmax(axis=1)] * rarity).T)
 
         self._tokens, self._token_shares = self._weigh([each.tokens for each in found])
         self._neighbours, self._neighbour_shares = self._weigh([each.neighbours for each in found])
         self._pairs, pairs = self._weigh([each.pairs for each in found])
         self._letters, letters = self._weigh([each.letters for each in found])
-        self._pair_shares, self._letter_shares = self._mean(pairs), self._mean(letters)
+        self._pair_shares, self._letter_shares = self.mean(pairs), self.mean(letters)
 
     def compare(self, sentences: Sequence[str]) -> Features:
         """Each feature as a matrix of sentences × SCUs. "Best" is of an SCU's wordings; the others are their mean."""
@@ -63,23 +60,23 @@ class Wordings:
         content = [each.content for each in found]
         has, soft = self.words.matrix(content), self.words.soft_matrix(content)
         lengths = np.array([[len(stems)] for stems in content], np.float32)
-        overlap = has @ self._telling
+        overlap = has @ self.telling
         tokens = self._tokens.matrix([each.tokens for each in found]) @ self._token_shares
         neighbours = self._neighbours.matrix([each.neighbours for each in found]) @ self._neighbour_shares
         features = {
-            "overlap": self._mean(overlap),
-            "overlap_best": self._best(overlap),
-            "plain_overlap_best": self._best(has @ self._plain),
-            "related": self._mean(soft @ self._telling),
-            "related_best": self._best(soft @ self._rare),
-            "all_words": self._mean(tokens),
-            "all_words_best": self._best(tokens),
+            "overlap": self.mean(overlap),
+            "overlap_best": self.best(overlap),
+            "plain_overlap_best": self.best(has @ self.plain),
+            "related": self.mean(soft @ self.telling),
+            "related_best": self.best(soft @ self._rare),
+            "all_words": self.mean(tokens),
+            "all_words_best": self.best(tokens),
             "pairs": self._pairs.matrix([each.pairs for each in found]) @ self._pair_shares,
-            "neighbours_best": self._best(neighbours),
+            "neighbours_best": self.best(neighbours),
             "letters": self._letters.matrix([each.letters for each in found]) @ self._letter_shares,
             "own_words": np.log1p(soft @ self._own),
             "key_word": np.array([(self._own[row > 0] * row[row > 0, None]).max(axis=0, initial=0) for row in soft]),
-            "number_missing": self._mean(np.minimum((1 - has) @ self._numbers, 1)),
+            "number_missing": self.mean(np.minimum((1 - has) @ self._numbers, 1)),
             "contrast": soft / np.sqrt(np.maximum(lengths, 1)) @ self._contrast,
             "context": has @ self._context,
             "length": np.log1p(lengths),
@@ -88,31 +85,34 @@ class Wordings:
         }
         return {name: np.broadcast_to(values, (len(found), len(self._tier))) for name, values in features.items()}
 
-    def usual_words(self, peer_sentences: Sequence[frozenset[str]]) -> tuple[Matrix, Matrix]:
-        """The share of the topic's sentences that have each word, and the mean direction of those sentences."""
-        sentences = self.words.soft_matrix([*peer_sentences, *self._model_sentences])
-        return sentences.mean(axis=0), directions(sentences).mean(axis=0)
+    def frequencies(self, sentences: Sequence[frozenset[str]]) -> Matrix:
+        """The share of these sentences that have each word, or one related to it."""
+        return self.words.soft_matrix(sentences).mean(axis=0)
 
-    def compare_with_usual(self, sentences: Sequence[str], usual: tuple[Matrix, Matrix]) -> Features:
+    def compare_with_usual(self, sentences: Sequence[str], frequencies: Matrix) -> Features:
         """Features that discount what most of the topic's sentences say, which tells little about any one SCU."""
-        frequency, centre = usual
         soft = self.words.soft_matrix([terms(sentence).content for sentence in sentences])
-        bearings = directions(self.importance)
-        cosine = directions(directions(soft) - centre) @ directions(bearings - bearings.mean(axis=0)).T
-        return {
-            "cosine": cosine,
-            "unusual_words": np.log1p(soft * -np.log(0.99 * frequency + 0.01) @ self._usage.T),
-            "usual_overlap": np.broadcast_to(self._mean(frequency[None] @ self._telling), cosine.shape),
-        }
+        unusual = np.log1p(soft * -np.log(0.99 * frequencies + 0.01) @ self._usage.T)
+        usual = np.broadcast_to(self.mean(frequencies[None] @ self.telling), unusual.shape)
+        return {"unusual_words": unusual, "usual_overlap": usual}
+
+    def agreement(self) -> Matrix:
+        """For each SCU, 1 if its wordings all have the same words, and less the more they differ."""
+        return (shares(self._usage) * self._usage).sum(axis=1)
+
+    def contrast(self, rows: Matrix) -> Matrix:
+        """Ridge regression from a row for each wording to its SCU, which discounts what similar SCUs share."""
+        owners = np.repeat(np.eye(len(self._counts), dtype=np.float32), self._counts, axis=0)
+        return rows.T @ np.linalg.solve(rows @ rows.T + np.eye(len(rows), dtype=np.float32), owners)
+
+    def mean(self, by_wording: Matrix) -> Matrix:
+        return np.add.reduceat(by_wording, self._firsts, axis=1) / self._counts.astype(np.float32)
+
+    def best(self, by_wording: Matrix) -> Matrix:
+        return np.maximum.reduceat(by_wording, self._firsts, axis=1)
 
     def _weigh(self, wordings: Sequence[Collection[str]]) -> tuple[Vocabulary, Matrix]:
         """Each term's share of each wording, where a term counts 1 ÷ the number of SCUs that use it."""
         vocabulary = Vocabulary(wordings)
         has = vocabulary.matrix(wordings)
-        return vocabulary, shares(has / self._best(has.T).sum(axis=1)).T
-
-    def _mean(self, by_wording: Matrix) -> Matrix:
-        return np.add.reduceat(by_wording, self._firsts, axis=1) / self._counts.astype(np.float32)
-
-    def _best(self, by_wording: Matrix) -> Matrix:
-        return np.maximum.reduceat(by_wording, self._firsts, axis=1)
+        return vocabulary, shares(has / self.best(has.T).sum(axis=1)).T

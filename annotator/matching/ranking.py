@@ -8,6 +8,7 @@ import numpy as np
 
 from annotator.matching import memory
 from annotator.matching.features import Features, Wordings
+from annotator.matching.meanings import Meanings
 from annotator.matching.memory import Lesson, Memory, Rarity
 from annotator.matching.records import JudgedPeer, Span, Suggestion, Unit
 from annotator.matching.reuse import home_of
@@ -32,14 +33,16 @@ class Matcher:
         self._wordings = Wordings(units, models)
         sentences = [peer[start:end] for peer in peers for start, end in sentences_of(peer)]
         contents = [terms(sentence).content for sentence in sentences]
-        self._usual, self._rarity = self._wordings.usual_words(contents), Rarity(contents)
+        usual = [*contents, *self._wordings.model_sentences]
+        self._frequencies, self._rarity = self._wordings.frequencies(usual), Rarity(contents)
+        self._meanings = Meanings(self._wordings, usual)
         self._marker = Marker(self._wordings.words, self._wordings.importance)
         self._columns = {unit.number: column for column, unit in enumerate(units)}
         # Each newly finished peer then costs only its own lesson.
         self._lesson = lru_cache(maxsize=512)(self._learn)
         self._bags = lru_cache(maxsize=8)(lambda texts: self._rarity.bags([terms(text).content for text in texts]))
         # All the peers' sentences in one pass cost little more than one peer's do.
-        self._weighed = dict(zip(sentences, self._weigh(sentences), strict=True)) if sentences else {}
+        self._weighed = self._weigh(sentences)
 
     def read_ahead(self, peers: Sequence[str]) -> None:
         """Take the peers apart now, so that only the first of a pyramid's pages waits for it."""
@@ -72,26 +75,26 @@ class Matcher:
 
     def features(self, sentences: Sequence[str]) -> Features:
         """What the `ranking` formula reads."""
-        features = self._wordings.compare(sentences) | self._wordings.compare_with_usual(sentences, self._usual)
-        blend = features["cosine"] + features["related_best"] + features["letters"] + features["contrast"]
-        lead = (blend - blend.mean(axis=1, keepdims=True)) / (blend.std(axis=1, keepdims=True) + 0.05)
-        return features | {"lead": lead, "behind_best": blend.max(axis=1, keepdims=True) - blend}
+        unusual = self._wordings.compare_with_usual(sentences, self._frequencies)
+        return self._wordings.compare(sentences) | unusual | self._meanings.compare(sentences)
 
     def evidence(self, sentences: Sequence[str]) -> Features:
         """The ranking, and what tells whether a sentence has any SCU at all."""
-        new = [sentence for sentence in sentences if sentence not in self._weighed]
-        weighed = ChainMap(dict(zip(new, self._weigh(new), strict=True)) if new else {}, self._weighed)
+        weighed = ChainMap(self._weigh([each for each in sentences if each not in self._weighed]), self._weighed)
         rows = np.array([weighed[sentence] for sentence in sentences])
         ranking = rows[:, : -len(_OF_THE_SENTENCE)]
         columns = zip(_OF_THE_SENTENCE, rows.T[-len(_OF_THE_SENTENCE) :, :, None], strict=True)
         return {"ranking": ranking} | {name: column.repeat(len(self.units), axis=1) for name, column in columns}
 
-    def _weigh(self, sentences: Sequence[str]) -> Matrix:
+    def _weigh(self, sentences: Sequence[str]) -> dict[str, Matrix]:
         """A row for each sentence: the ranking of every SCU, and then what is said of the sentence itself."""
-        features = self.features(sentences)
+        if not sentences:
+            return {}
+        distinct = list(dict.fromkeys(sentences))
+        features = self.features(distinct)
         ranking = self.weights.ranking(features)
         tops = (each.max(axis=1) for each in (ranking, features["related_best"], features["length"]))
-        return np.column_stack([ranking, *tops])
+        return dict(zip(distinct, np.column_stack([ranking, *tops]), strict=True))
 
     def _learn(self, peer: JudgedPeer) -> Lesson:
         spans = sentences_of(peer.text)

@@ -1,5 +1,6 @@
 """The views of a text that are compared: its words, their pairs, their letters and the words related to them."""
 
+import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -18,6 +19,8 @@ _DIGITS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split()
 # ROUGE's stop list drops these, yet an SCU often turns on one.
 _TELLING = "second third changes cause causes example different against around without jan feb aug sep oct nov dec"
 _STOP_WORDS = STOP_WORDS - {*_DIGITS, *_TELLING.split()}
+# ROUGE leaves a word of three letters as it is, yet stems its other forms: died, days, paying.
+_SHORT_FORM = re.compile(r"(.ie)[ds]|(.[aeou]y)(?:s|ed|ing)")
 
 
 @dataclass(frozen=True)
@@ -83,9 +86,9 @@ def _related_words() -> dict[str, str]:
 
 @lru_cache(maxsize=1 << 15)
 def root(word: str) -> str:
-    """ROUGE's stem, mended where it keeps the forms of a word apart: won and win, arose and arises, died and die."""
-    if len(word) == 4 and word.endswith(("ied", "ies")):
-        return word[:3]
+    """ROUGE's stem, mended where it keeps the forms of a word apart: won and win, arose and arises, days and day."""
+    if short := _SHORT_FORM.fullmatch(word):
+        return short[1] or short[2]
     base, regular = stem_of_any_length(word), porter_stem(word)
     return _DIGITS.get(word) or (stem(word) if base == regular else base if len(base) < 4 else porter_stem(base))
 

@@ -22,7 +22,7 @@ def logistic(truth: Matrix, weight: Matrix) -> Loss:
     return loss
 
 
-def outranking(truth: Matrix, weight: Matrix, sentence: np.ndarray, slack: float = 3.0) -> Loss:
+def outranking(truth: Matrix, weight: Matrix, sentence: np.ndarray, slack: float = 8.0) -> Loss:
     """Each match against all the SCUs that its sentence lacks. `slack` forgives being behind a few of them."""
 
     def loss(scores: Matrix) -> tuple[float, Matrix]:

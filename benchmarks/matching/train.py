@@ -12,22 +12,22 @@ from functools import cached_property
 
 import numpy as np
 
-from annotator.matching.expected import peer_features
-from annotator.matching.features import Features, Wordings
+from annotator.matching.expected import Estimator
+from annotator.matching.features import Features
 from annotator.matching.ranking import Matcher
 from annotator.matching.records import Unit
 from annotator.matching.reuse import home_of
 from annotator.matching.vocabulary import Matrix
-from annotator.matching.weights import WEIGHTS_FILE, Formula, Weights, probability
+from annotator.matching.weights import WEIGHTS_FILE, Formula, Weights
 from benchmarks.matching import datasets
 from benchmarks.matching.datasets import Topic
 from benchmarks.matching.fitting import fit_sum, logistic, outranking
 from corpus.text.sentences import sentence_spans
 
-FALLING = {"number_missing", "usual_overlap", "behind_best", "same_as_unmatched"}
+FALLING = {"number_missing", "usual_overlap", "agreement", "same_as_unmatched"}
 FREE = {"length", "top_ranking", "top_overlap"}
-# How much a peer's total counts beside its single SCUs, when fitting presence.
-TOTALS = 5.0
+# A lone label agrees with itself. And such a pyramid may have one short model, too little to show what is usual.
+NOT_FOR_LABELS = {"agreement", "usual_overlap", "unusual_words"}
 NOTHING = Formula(0, {"length": 0})
 UNTRAINED = Weights(NOTHING, NOTHING, NOTHING, NOTHING)
 
@@ -69,15 +69,16 @@ class Examples:
 
     @cached_property
     def by_peer_and_label(self) -> Features:
-        return self._by_peer([replace(unit, contributors=()) for unit in self.topic.units])
+        features = self._by_peer([replace(unit, contributors=()) for unit in self.topic.units])
+        return {name: values for name, values in features.items() if name not in NOT_FOR_LABELS}
 
     def _by_peer(self, units: list[Unit]) -> Features:
-        wordings = Wordings(units, self.topic.models)
-        return joined([peer_features(wordings, peer.text) for peer in self.peers])
+        estimator = Estimator(units, self.topic.models, UNTRAINED)
+        return joined([estimator.features(peer.text) for peer in self.peers])
 
 
 def train(examples: Sequence[Examples]) -> Weights:
-    presence = fit_presence(examples, joined([each.by_peer for each in examples]), penalty=200)
+    presence = fit_presence(examples, joined([each.by_peer for each in examples]), penalty=600)
     by_label = fit_presence(examples, joined([each.by_peer_and_label for each in examples]), penalty=1000)
     return Weights(fit_ranking(examples), fit_suggestion(examples), presence, by_label)
 
@@ -89,7 +90,7 @@ def fit_ranking(examples: Sequence[Examples]) -> Formula:
     widths = [len(each.topic.units) for each, rows in kept for _ in range(rows.sum())]
     truth, weight = flat([each.matched[rows] for each, rows in kept]), flat([each.weight[rows] for each, rows in kept])
     loss = outranking(truth, weight, np.repeat(np.arange(len(widths)), widths))
-    return fit_sum(features, loss, 60, FALLING, FREE)
+    return fit_sum(features, loss, 250, FALLING, FREE)
 
 
 def fit_suggestion(examples: Sequence[Examples]) -> Formula:
@@ -117,25 +118,10 @@ def fit_suggestion(examples: Sequence[Examples]) -> Formula:
 
 
 def fit_presence(examples: Sequence[Examples], features: Features, penalty: float) -> Formula:
-    """Gets single SCUs right, heavy ones above all, and also the differences between the totals of a topic's peers."""
+    """An SCU counts by its weight, as it does in a score."""
     truth = flat([each.present for each in examples])
-    tiers = [np.array([unit.weight for unit in each.topic.units]) for each in examples]
-    sizes = [len(each.peers) for each in examples]
-    topic = np.repeat(np.arange(len(examples)), sizes)
-    weight = flat([tiers[index] for index in topic])
-    peer = np.repeat(np.arange(len(topic)), [len(tiers[index]) for index in topic])
-    spread = np.array([(each.present @ tier).std() + 0.3 for each, tier in zip(examples, tiers, strict=True)])[topic]
-    singly = logistic(truth, weight / 2)
-
-    def loss(scores: Matrix) -> tuple[float, Matrix]:
-        value, slope = singly(scores)
-        chance = probability(scores)
-        error = np.bincount(peer, weight * (chance - truth)) / spread
-        error -= (np.bincount(topic, error) / sizes)[topic]
-        pull = (error / spread)[peer] * weight * chance * (1 - chance)
-        return value + TOTALS / 2 * error @ error, slope + TOTALS * pull
-
-    return fit_sum(features, loss, penalty, FALLING, FREE)
+    weight = np.array([unit.weight for each in examples for _ in each.peers for unit in each.topic.units])
+    return fit_sum(features, logistic(truth, weight / 2), penalty, FALLING, FREE)
 
 
 def flat(arrays: Sequence[Matrix]) -> Matrix:
