@@ -187,7 +187,8 @@ def test_a_search_puts_the_start_of_a_word_before_its_inside(page_of, pyramid, a
 
 
 def test_every_fast_click_on_next_sentence_counts(page_of, pyramid, annotator):
-    page, _ = open_peer(page_of, pyramid, annotator)
+    Summary.put(pyramid.topic, "three", "It sank. All lived. He resigned.")
+    page, _ = open_peer(page_of, pyramid, annotator, system="three")
     page.get_by_role("button", name="Next sentence").dblclick()
     expect(page.locator("#tally")).to_contain_text("Sentence 3 of 3")
     expect(page.locator("#actions")).to_contain_text("This is the last")

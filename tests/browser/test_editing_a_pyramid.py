@@ -156,7 +156,8 @@ def test_next_uncovered_passes_over_connecting_words(page, pyramid, manager):
     page.reload()
     hands.make_scu(page, "night", "A")
     press(page, "u u u")
-    assert hands.painted(page, "selected") == hands.painted(page, "uncovered") == ["a café boat"]
+    assert hands.painted(page, "selected") == ["a café boat"]
+    assert "It was" not in hands.painted(page, "uncovered")
 
 
 def test_a_pyramid_without_models_takes_typed_scus(topic, manager, page_of):

@@ -79,7 +79,7 @@ def test_nested_spans_are_both_kept_visible_and_selectable(workspace):
     assert hands.painted(page, "overlap") == ["ferry"]
     for number, shift in [(1, 1), (2, 3)]:
         page.mouse.click(*hands.edge(page, "ferry", "A", shift=shift))
-        expect(page.locator("#open-scu h2")).to_contain_text(f"SCU {number}")
+        expect(page.locator("#open-scu .open-head")).to_contain_text(f"SCU {number}")
 
 
 def test_words_apart_make_one_contributor_with_two_parts(workspace):
