@@ -27,6 +27,7 @@ class Migration(migrations.Migration):
                 ('blind', models.BooleanField(default=True)),
                 ('live_score', models.BooleanField(default=False)),
                 ('help_share', models.PositiveSmallIntegerField(default=100, validators=[django.core.validators.MaxValueValidator(100)])),
+                ('help_from_others', models.BooleanField(default=False)),
                 ('metric_options', models.JSONField(blank=True, default=dict)),
                 ('created', models.DateTimeField(auto_now_add=True)),
             ],
