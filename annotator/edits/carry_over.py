@@ -68,14 +68,16 @@ def unseen_changes(pyramid: Pyramid, scus: dict[int, Any], revision: int) -> tup
 
 def move_matches(pyramid: Pyramid, removed: list[int], target: int | None, user: User) -> list[Moved]:
     """Matches follow a merge, and become unmatched units after a deletion."""
-    annotations = locked_annotations(pyramid)
+    # Locked first, so that no match is added meanwhile, but read only if there is one to move.
+    list(pyramid.annotations.select_for_update().order_by("pk").values_list("pk"))
     matches = Match.objects.filter(scu__pyramid=pyramid, scu__number__in=removed)
     rows = list(matches.values_list("annotation_id", "number", "scu__number"))
-    if rows:
-        matches.update(scu=pyramid.scus.get(number=target) if target else None)
+    if not rows:
+        return []
+    matches.update(scu=pyramid.scus.get(number=target) if target else None)
     fate = f"merged into SCU {target}" if target else "removed from the pyramid"
     moved = []
-    for annotation in annotations:
+    for annotation in locked_annotations(pyramid):
         if own := {match: scu for pk, match, scu in rows if pk == annotation.pk}:
             moved += [
                 Moved(annotation.pk, match, scu, annotation.revision, scu in annotation.review)
