@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import TextIO
+from typing import IO, TextIO
 
 Cell = str | int | float | date | None
 
@@ -39,8 +39,13 @@ def write_csv(table: Table, file: TextIO) -> None:
     writer.writerows([guard(cell) if isinstance(cell, str) else cell for cell in row] for row in table.rows)
 
 
+def save_csv(table: Table, file: IO[bytes]) -> None:
+    """Write UTF-8 with a byte order mark, without which Excel misreads accents. The file stays open."""
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    write_csv(table, text)
+    text.detach()
+
+
 def csv_download(table: Table) -> bytes:
-    """The table as UTF-8 with a byte order mark, without which Excel misreads accents."""
-    file = io.StringIO(newline="")
-    write_csv(table, file)
-    return file.getvalue().encode("utf-8-sig")
+    save_csv(table, file := io.BytesIO())
+    return file.getvalue()

@@ -11,7 +11,7 @@ from django.utils.text import slugify
 
 from corpus.errors import InputError
 from corpus.models import Campaign
-from corpus.tables import Table, csv_download
+from corpus.tables import Table, save_csv
 from tierwise.archive.dump import write_archive
 from tierwise.exporting.ducview import ducview_files
 
@@ -71,7 +71,7 @@ def write(campaign: Campaign, what: str, file: IO[bytes]) -> None:
             for path, content in ducview_files(campaign):
                 bundle.writestr(path, content)
     else:
-        file.write(csv_download(table(campaign, what)))
+        save_csv(table(campaign, what), file)
 
 
 def file_name(campaign: Campaign, what: str) -> str:

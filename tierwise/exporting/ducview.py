@@ -14,6 +14,8 @@ from tierwise.exporting.snapshot import snapshot
 from tierwise.exporting.stored_work import nist_name, stored_matches, stored_pyramids
 from tierwise.exporting.tables import ADJUDICATION
 
+_ANNOTATIONS_AT_ONCE = 500
+
 
 def ducview_files(campaign: Campaign) -> Iterator[tuple[str, bytes]]:
     with snapshot():
@@ -30,14 +32,23 @@ def _files(campaign: Campaign) -> Iterator[tuple[str, bytes]]:
             contents[pk] = _with_models(contents[pk], topic)
             yield _unused_path("allpyramids", f"{_stem(contents[pk], topic)}.pyr", taken), write_pyramid(contents[pk])
 
-    annotations = PeerAnnotation.objects.filter(topic__campaign=campaign, state=State.FINISHED)
-    matches = stored_matches(annotations)
-    for row in annotations.select_related("summary__topic__campaign").order_by("pk"):
+    for row, matches in _finished_annotations(campaign):
         pyramid = contents[row.pyramid_id]
         if pyramid.scus:
             name = nist_name(row.summary, ADJUDICATION if row.is_adjudication else row.annotator)
-            annotation = records.Annotation(pyramid, row.summary.text, tuple(matches[row.pk]))
+            annotation = records.Annotation(pyramid, row.summary.text, tuple(matches))
             yield _unused_path("allpans", f"{name}.pan", taken), write_annotation(annotation)
+
+
+def _finished_annotations(campaign: Campaign) -> Iterator[tuple[PeerAnnotation, list[records.Match]]]:
+    """Read in batches, since all of a large campaign's would take hundreds of megabytes."""
+    finished = PeerAnnotation.objects.filter(topic__campaign=campaign, state=State.FINISHED)
+    ids = list(finished.order_by("pk").values_list("pk", flat=True))
+    for start in range(0, len(ids), _ANNOTATIONS_AT_ONCE):
+        batch = PeerAnnotation.objects.filter(pk__in=ids[start : start + _ANNOTATIONS_AT_ONCE])
+        matches = stored_matches(batch)
+        for row in batch.select_related("summary__topic__campaign").order_by("pk"):
+            yield row, matches[row.pk]
 
 
 def _with_models(pyramid: records.Pyramid, topic: str) -> records.Pyramid:

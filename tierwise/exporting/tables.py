@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from django.db.models import Count, IntegerField
 from django.db.models.functions import Coalesce
@@ -27,7 +28,8 @@ def documents(campaign: Campaign) -> Table:
 def summaries(campaign: Campaign) -> Table:
     rows = Summary.objects.filter(topic__campaign=campaign, is_current=True)
     values = rows.values_list("topic__name", "system", "text", "kind")
-    return Table(KINDS["summaries"].columns, sorted(values, key=lambda row: (row[0], row[3], natural_key(row[1]))))
+    order = cache(natural_key)
+    return Table(KINDS["summaries"].columns, sorted(values, key=lambda row: (row[0], row[3], order(row[1]))))
 
 
 def scus(campaign: Campaign) -> Table:
