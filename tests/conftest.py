@@ -1,7 +1,9 @@
 import shutil
+import threading
 
 import pytest
 from django.contrib.auth.models import User
+from django.core.signals import request_finished, request_started
 from django.test import Client
 from hypothesis import settings
 from playwright.sync_api import expect
@@ -72,15 +74,35 @@ def browser_type_launch_args(browser_type_launch_args):
 
 
 @pytest.fixture
-def page_of(live_server, new_context, client_of):
+def patient_server(live_server, transactional_db):
+    """The live server. A test ends only after its requests do, or emptying the database could deadlock with one."""
+    serving, changed = set(), threading.Condition()
+
+    def note(signal, **_):
+        with changed:
+            (serving.add if signal is request_started else serving.discard)(threading.current_thread())
+            changed.notify()
+
+    for signal in (request_started, request_finished):
+        signal.connect(note)
+    yield live_server
+    with changed:
+        # The test client's own requests run in this thread.
+        assert changed.wait_for(lambda: serving <= {threading.current_thread()}, timeout=30)
+    for signal in (request_started, request_finished):
+        signal.disconnect(note)
+
+
+@pytest.fixture
+def page_of(patient_server, new_context, client_of):
     """Opens a laptop-sized page for a user, or for a visitor. A script error or a CSP violation fails the test."""
     faults = []
 
     def open_page(user=None, **options):
-        context = new_context(base_url=live_server.url, viewport={"width": 1366, "height": 768}, **options)
+        context = new_context(base_url=patient_server.url, viewport={"width": 1366, "height": 768}, **options)
         if user:
             session = client_of(user).cookies["sessionid"].value
-            context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+            context.add_cookies([{"name": "sessionid", "value": session, "url": patient_server.url}])
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
