@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 
 from annotator.models import Match, PeerAnnotation, Pyramid, State
 from corpus.entry import digest
@@ -69,7 +70,7 @@ def unseen_changes(pyramid: Pyramid, scus: dict[int, Any], revision: int) -> tup
 def move_matches(pyramid: Pyramid, removed: list[int], target: int | None, user: User) -> list[Moved]:
     """Matches follow a merge, and become unmatched units after a deletion."""
     # Locked first, so that no match is added meanwhile, but read only if there is one to move.
-    list(pyramid.annotations.select_for_update().order_by("pk").values_list("pk"))
+    list(_locking(pyramid).values_list("pk"))
     matches = Match.objects.filter(scu__pyramid=pyramid, scu__number__in=removed)
     rows = list(matches.values_list("annotation_id", "number", "scu__number"))
     if not rows:
@@ -103,7 +104,12 @@ def return_matches(pyramid: Pyramid, moved: list[Moved], user: User) -> None:
 
 
 def locked_annotations(pyramid: Pyramid) -> list[PeerAnnotation]:
-    return [row for row in pyramid.annotations.select_for_update().order_by("pk") if row.state != State.ASSIGNED]
+    return [row for row in _locking(pyramid) if row.state != State.ASSIGNED]
+
+
+def _locking(pyramid: Pyramid) -> QuerySet[PeerAnnotation]:
+    """Always in the same order, so that two writers cannot deadlock."""
+    return pyramid.annotations.select_for_update().order_by("pk")
 
 
 def record(
