@@ -4,6 +4,7 @@ import random
 from typing import Any
 
 from django.db import transaction
+from more_itertools import sliced
 
 from annotator.models import PeerAnnotation, State
 from corpus.models import Campaign
@@ -19,5 +20,5 @@ def follow_help_share(instance: Campaign, raw: bool, update_fields: frozenset[st
     with transaction.atomic():
         helped = [pk for pk in waiting.values_list("pk", flat=True) if random.randrange(100) < instance.help_share]
         waiting.update(assisted=False)
-        for start in range(0, len(helped), 500):
-            waiting.filter(pk__in=helped[start : start + 500]).update(assisted=True)
+        for ids in sliced(helped, 500):
+            waiting.filter(pk__in=ids).update(assisted=True)

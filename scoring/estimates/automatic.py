@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 from django.urls import reverse
+from more_itertools import sliced
 
 from annotator.assistance.loading import models_of, units_of
 from annotator.matching.expected import Estimator
@@ -43,8 +44,8 @@ def store_automatic_scores(campaign: Campaign, progress: Progress) -> str:
         # Locking the campaign makes a second run wait, and then replace these rows instead of colliding with them.
         Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
         outdated = [pk for pk in stored.values_list("pk", flat=True) if pk not in kept]
-        for start in range(0, len(outdated), 500):
-            Score.objects.filter(pk__in=outdated[start : start + 500]).delete()
+        for ids in sliced(outdated, 500):
+            Score.objects.filter(pk__in=ids).delete()
         Score.objects.bulk_create(fresh, batch_size=1000)
     without = campaign.topics.count() - len(pyramids)
     note = f" Topics with no finished pyramid, and so no estimate: {without:,}." if without else ""

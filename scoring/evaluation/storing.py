@@ -1,6 +1,7 @@
 """Writing computed scores, in one transaction."""
 
 from django.db import connection
+from more_itertools import sliced
 
 from corpus.models import Campaign
 from scoring.evaluation.computing import Result
@@ -18,8 +19,8 @@ _PUT = f"""
 
 @writing_scores()
 def store(campaign: Campaign, found: list[Result], obsolete: list[int]) -> None:
-    for start in range(0, len(obsolete), _IDS_IN_A_QUERY):
-        Score.objects.filter(pk__in=obsolete[start : start + _IDS_IN_A_QUERY]).delete()
+    for ids in sliced(obsolete, _IDS_IN_A_QUERY):
+        Score.objects.filter(pk__in=ids).delete()
     # A topic may have been deleted while its scores were being computed.
     topics = set(campaign.topics.values_list("pk", flat=True))
     rows = [

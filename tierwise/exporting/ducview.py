@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
+from more_itertools import sliced
+
 from annotator.ducview import records
 from annotator.ducview.collection import pyramid_name
 from annotator.ducview.writer import write_annotation, write_pyramid
@@ -43,9 +45,8 @@ def _files(campaign: Campaign) -> Iterator[tuple[str, bytes]]:
 def _finished_annotations(campaign: Campaign) -> Iterator[tuple[PeerAnnotation, list[records.Match]]]:
     """Read in batches, since all of a large campaign's would take hundreds of megabytes."""
     finished = PeerAnnotation.objects.filter(topic__campaign=campaign, state=State.FINISHED)
-    ids = list(finished.order_by("pk").values_list("pk", flat=True))
-    for start in range(0, len(ids), _ANNOTATIONS_AT_ONCE):
-        batch = PeerAnnotation.objects.filter(pk__in=ids[start : start + _ANNOTATIONS_AT_ONCE])
+    for ids in sliced(list(finished.order_by("pk").values_list("pk", flat=True)), _ANNOTATIONS_AT_ONCE):
+        batch = PeerAnnotation.objects.filter(pk__in=ids)
         matches = stored_matches(batch)
         for row in batch.select_related("summary__topic__campaign").order_by("pk"):
             yield row, matches[row.pk]

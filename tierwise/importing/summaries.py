@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 
+from more_itertools import sliced
+
 from annotator.models import PeerAnnotation
 from corpus.entry import digest
 from corpus.errors import InputError
@@ -54,8 +56,8 @@ class Summaries:
                 by_key[record.topic, record.system][side].append(record)
         for key in list(by_key):  # Each group makes room for its rows.
             self._add_versions(key, *by_key.pop(key), cut)
-        for start in range(0, len(self._retired), BATCH_ROWS):
-            retired = Summary.objects.filter(pk__in=self._retired[start : start + BATCH_ROWS])
+        for ids in sliced(self._retired, BATCH_ROWS):
+            retired = Summary.objects.filter(pk__in=ids)
             self.plan.before_adding(partial(retired.update, is_current=False))
 
     def _settle_word_limit(self, records: list[SummaryRecord]) -> None:
